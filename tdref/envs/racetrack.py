@@ -1,0 +1,150 @@
+"""The racetrack, under the lecture's rules or those of the book's Exercise 5.12."""
+
+import os
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from tdref.arithmetic import Real
+from tdref.environment import Environment
+from tdref.envs.racetrack_grid import Cell, Track, find_track
+from tdref.envs.racetrack_text import FINISH, START, WALL
+from tdref.experience import TERMINAL, Terminal
+
+State = tuple[int, int, int, int]  # row, column, vy, vx
+Action = tuple[int, int]  # dy, dx
+Velocity = tuple[int, int]
+Outcome = tuple[Real, Real, State | Terminal]
+
+ACTIONS: tuple[Action, ...] = tuple((dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1))
+
+
+class LectureRules:
+    """Any direction, with |vy| + |vx| ≤ 3; vy counts down the rows and vx along the columns."""
+
+    name = "lecture"
+    finish_reward = 0
+    noise = Fraction(0)
+    velocities = tuple((y, x) for y, x in product(range(-3, 4), repeat=2) if abs(y) + abs(x) <= 3)
+
+    def __init__(self, track: Track) -> None:
+        self.heading = 1, 1
+        if not track.leads_to_finish(list(ACTIONS)):
+            raise ValueError("there is no way from the start to the finish: walls are between them")
+
+    def accelerate(self, velocity: Velocity, action: Action, on_start: bool) -> Velocity:
+        """An action that would break the speed limit is ignored."""
+        vy, vx = velocity[0] + action[0], velocity[1] + action[1]
+        return (vy, vx) if abs(vy) + abs(vx) <= 3 else velocity
+
+
+class BookRules:
+    """Each of vy and vx is 0 to 4, toward the finish; one step in ten ignores the action."""
+
+    name = "book"
+    finish_reward = -1
+    noise = Fraction(1, 10)
+    velocities = tuple((y, x) for y, x in product(range(5), repeat=2))
+
+    def __init__(self, track: Track) -> None:
+        # Up and to the right as in the book's figure, unless only a mirror image can finish.
+        for down, right in (-1, 1), (-1, -1), (1, 1), (1, -1):
+            if track.leads_to_finish([(down, 0), (0, right), (down, right)]):
+                self.heading = down, right
+                return
+        raise ValueError(
+            "there is no way from the start to the finish under the book's rules, "
+            "by which a car can never turn back"
+        )
+
+    def accelerate(self, velocity: Velocity, action: Action, on_start: bool) -> Velocity:
+        """Each component is clipped; an action that would stop the car mid-track is ignored."""
+        vy, vx = min(max(velocity[0] + action[0], 0), 4), min(max(velocity[1] + action[1], 0), 4)
+        return (vy, vx) if vy or vx or on_start else velocity
+
+
+RULES: dict[str, type[LectureRules | BookRules]] = {"lecture": LectureRules, "book": BookRules}
+
+
+@cache
+def cells_crossed(down: int, right: int) -> tuple[Cell, ...]:
+    """The offsets that are checked, in order, when the car moves by (down, right)."""
+    n = abs(down) + abs(right)
+    return tuple((round(k / n * down), round(k / n * right)) for k in range(1, n + 1))
+
+
+class _Branch(NamedTuple):
+    """One way that a step can go: its probability, and that shared out among the starts."""
+
+    chance: Real
+    crash: list[Outcome]
+
+
+class Racetrack(Environment[State, Action]):
+    """Drive from the start line to the finish in as few steps as possible.
+
+    States: (row, column, vy, vx), starting at rest on a random start cell.
+    Actions: (dy, dx), each −1, 0 or 1, added to the velocity before the car moves.
+    Rewards: −1 a step; under the lecture's rules, 0 on the finishing step.
+    Ends: at the finish. A wall sends the car back to a random start, and the episode goes on.
+    """
+
+    def __init__(self, track: Track | str, rules: str = "lecture") -> None:
+        """Make a racetrack from a `Track`, or from the text of a track file."""
+        if rules not in RULES:
+            raise ValueError(f"rules must be 'lecture' or 'book', not {rules!r}")
+        self.track = Track.parse(track) if isinstance(track, str) else track
+        self.rules = RULES[rules](self.track)
+        cells = self.track.cells(START)
+        self._starts = [(Fraction(1, len(cells)), (row, column, 0, 0)) for row, column in cells]
+        self._surely, self._as_intended, self._by_noise = (
+            _Branch(chance, [(chance * p, -1, state) for p, state in self._starts])
+            for chance in (1, 1 - self.rules.noise, self.rules.noise)
+        )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], rules: str = "lecture") -> "Racetrack":
+        """Read the track file at `path`, or the shipped track of that name."""
+        file = find_track(path)
+        try:
+            return cls(Track.read(file), rules)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def starts(self) -> list[tuple[Real, State]]:
+        return list(self._starts)
+
+    def actions(self, state: State) -> tuple[Action, ...]:
+        return ACTIONS
+
+    def outcomes(self, state: State, action: Action) -> list[Outcome]:
+        row, column, vy, vx = state
+        if action not in ACTIONS:
+            raise ValueError(f"{action!r} is not an action: dy and dx are each -1, 0 or 1")
+        velocity = self.rules.accelerate((vy, vx), action, self.track.at(row, column) == START)
+        intended = self._move(row, column, velocity, self._surely)
+        if not self.rules.noise or intended == self._move(row, column, (vy, vx), self._surely):
+            return intended
+        return _merged(
+            self._move(row, column, velocity, self._as_intended)
+            + self._move(row, column, (vy, vx), self._by_noise)
+        )
+
+    def _move(self, row: int, column: int, velocity: Velocity, branch: _Branch) -> list[Outcome]:
+        down, right = self.rules.heading[0] * velocity[0], self.rules.heading[1] * velocity[1]
+        for dy, dx in cells_crossed(down, right):
+            symbol = self.track.at(row + dy, column + dx)
+            if symbol == WALL:
+                return list(branch.crash)
+            if symbol == FINISH:
+                return [(branch.chance, self.rules.finish_reward, TERMINAL)]
+        return [(branch.chance, -1, (row + down, column + right, *velocity))]
+
+
+def _merged(outcomes: list[Outcome]) -> list[Outcome]:
+    """One entry per next state: a car that stops on the start line is where a crash may put it."""
+    by_state: dict[State | Terminal, Outcome] = {}
+    for p, reward, state in outcomes:
+        by_state[state] = (p + by_state[state][0] if state in by_state else p, reward, state)
+    return list(by_state.values())
