@@ -1,0 +1,1 @@
+"""The `tdref` command: one module for each subcommand."""
