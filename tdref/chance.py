@@ -30,7 +30,7 @@ def check_distribution(name: str, probabilities: Iterable[Real]) -> None:
         if check_finite("a probability", p) < 0:
             raise ValueError(f"{name} has a negative probability, {p}")
         whole += p
-    if abs(whole - 1) > (_ROUNDING if isinstance(whole, float) else 0):
+    if whole != 1 and not (isinstance(whole, float) and abs(whole - 1) <= _ROUNDING):
         raise ValueError(f"the probabilities of {name} add up to {whole}, not 1")
 
 
