@@ -3,19 +3,19 @@
 import os
 from fractions import Fraction
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 from tdref.arithmetic import Real
-from tdref.environment import Environment
+from tdref.environment import Environment, Outcome
 from tdref.envs.racetrack_grid import Cell, Track, find_track
-from tdref.envs.racetrack_text import FINISH, START, WALL
+from tdref.envs.racetrack_text import FINISH, ROAD, START, WALL
 from tdref.experience import TERMINAL, Terminal
+from tdref.tables import UnknownAction
 
 State = tuple[int, int, int, int]  # row, column, vy, vx
 Action = tuple[int, int]  # dy, dx
 Velocity = tuple[int, int]
-Outcome = tuple[Real, Real, State | Terminal]
+Outcomes = list[Outcome[State]]
 
 ACTIONS: tuple[Action, ...] = tuple((dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1))
 
@@ -26,7 +26,7 @@ class LectureRules:
     name = "lecture"
     finish_reward = 0
     noise = Fraction(0)
-    velocities = tuple((y, x) for y, x in product(range(-3, 4), repeat=2) if abs(y) + abs(x) <= 3)
+    components = range(-3, 4)
 
     def __init__(self, track: Track) -> None:
         self.heading = 1, 1
@@ -45,7 +45,7 @@ class BookRules:
     name = "book"
     finish_reward = -1
     noise = Fraction(1, 10)
-    velocities = tuple((y, x) for y, x in product(range(5), repeat=2))
+    components = range(5)
 
     def __init__(self, track: Track) -> None:
         # Up and to the right as in the book's figure, unless only a mirror image can finish.
@@ -78,7 +78,7 @@ class _Branch(NamedTuple):
     """One way that a step can go: its probability, and that shared out among the starts."""
 
     chance: Real
-    crash: list[Outcome]
+    crash: Outcomes
 
 
 class Racetrack(Environment[State, Action]):
@@ -96,8 +96,13 @@ class Racetrack(Environment[State, Action]):
             raise ValueError(f"rules must be 'lecture' or 'book', not {rules!r}")
         self.track = Track.parse(track) if isinstance(track, str) else track
         self.rules = RULES[rules](self.track)
+        self._symbols = {
+            cell: self.track.at(*cell) for cell in self.track.cells(ROAD + START + FINISH)
+        }
         cells = self.track.cells(START)
-        self._starts = [(Fraction(1, len(cells)), (row, column, 0, 0)) for row, column in cells]
+        self._starts: list[tuple[Real, State]] = [
+            (Fraction(1, len(cells)), (row, column, 0, 0)) for row, column in cells
+        ]
         self._surely, self._as_intended, self._by_noise = (
             _Branch(chance, [(chance * p, -1, state) for p, state in self._starts])
             for chance in (1, 1 - self.rules.noise, self.rules.noise)
@@ -118,33 +123,49 @@ class Racetrack(Environment[State, Action]):
     def actions(self, state: State) -> tuple[Action, ...]:
         return ACTIONS
 
-    def outcomes(self, state: State, action: Action) -> list[Outcome]:
-        row, column, vy, vx = state
-        if action not in ACTIONS:
-            raise ValueError(f"{action!r} is not an action: dy and dx are each -1, 0 or 1")
-        velocity = self.rules.accelerate((vy, vx), action, self.track.at(row, column) == START)
-        intended = self._move(row, column, velocity, self._surely)
-        if not self.rules.noise or intended == self._move(row, column, (vy, vx), self._surely):
+    def outcomes(self, state: State, action: Action) -> Outcomes:
+        intended = self.without_noise(state, action)
+        if not self.rules.noise or intended == self._move(state, (0, 0), self._surely):
             return intended
         return _merged(
-            self._move(row, column, velocity, self._as_intended)
-            + self._move(row, column, (vy, vx), self._by_noise)
+            self._move(state, action, self._as_intended) + self._move(state, (0, 0), self._by_noise)
         )
 
-    def _move(self, row: int, column: int, velocity: Velocity, branch: _Branch) -> list[Outcome]:
-        down, right = self.rules.heading[0] * velocity[0], self.rules.heading[1] * velocity[1]
-        for dy, dx in cells_crossed(down, right):
-            symbol = self.track.at(row + dy, column + dx)
-            if symbol == WALL:
-                return list(branch.crash)
-            if symbol == FINISH:
-                return [(branch.chance, self.rules.finish_reward, TERMINAL)]
-        return [(branch.chance, -1, (row + down, column + right, *velocity))]
+    def without_noise(self, state: State, action: Action) -> Outcomes:
+        """The outcomes when the action takes effect, as the book has it for display."""
+        if action not in ACTIONS:
+            raise UnknownAction.of(action, state, ACTIONS)
+        return self._move(state, action, self._surely)
+
+    def stopping_cell(self, state: State, action: Action) -> Cell:
+        """Where the action takes the car: along the road, or to the first wall or finish cell."""
+        return self._travel(state, action)[1][:2]
+
+    def _move(self, state: State, action: Action, branch: _Branch) -> Outcomes:
+        symbol, arrival = self._travel(state, action)
+        if symbol == WALL:
+            return list(branch.crash)
+        if symbol == FINISH:
+            return [(branch.chance, self.rules.finish_reward, TERMINAL)]
+        return [(branch.chance, -1, arrival)]
+
+    def _travel(self, state: State, action: Action) -> tuple[str, State]:
+        row, column, vy, vx = state
+        rules, symbols = self.rules, self._symbols
+        symbol = symbols.get((row, column), WALL)
+        vy, vx = rules.accelerate((vy, vx), action, symbol == START)
+        cell = row, column
+        for down, right in cells_crossed(rules.heading[0] * vy, rules.heading[1] * vx):
+            cell = row + down, column + right
+            symbol = symbols.get(cell, WALL)
+            if symbol in (WALL, FINISH):
+                break
+        return symbol, (cell[0], cell[1], vy, vx)
 
 
-def _merged(outcomes: list[Outcome]) -> list[Outcome]:
+def _merged(outcomes: Outcomes) -> Outcomes:
     """One entry per next state: a car that stops on the start line is where a crash may put it."""
-    by_state: dict[State | Terminal, Outcome] = {}
+    by_state: dict[State | Terminal, Outcome[State]] = {}
     for p, reward, state in outcomes:
         by_state[state] = (p + by_state[state][0] if state in by_state else p, reward, state)
     return list(by_state.values())
