@@ -1,7 +1,8 @@
 """What every environment is: dynamics stated once, from which sampling and solving both derive."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from math import isfinite
 from random import Random
 from typing import Generic, TypeAlias
 
@@ -18,6 +19,9 @@ Move: TypeAlias = tuple[Real, S | Terminal, bool]
 
 Simulator: TypeAlias = tuple[Callable[[], S], Callable[[S, A], Move[S]]]
 """(reset, step)"""
+
+MAX_STATES = 2_000_000
+"""The most states that are listed or solved, so that an infinite environment gets an error."""
 
 
 class Environment(ABC, Generic[S, A]):
@@ -38,13 +42,14 @@ class Environment(ABC, Generic[S, A]):
     def states(self) -> Sequence[S]:
         """List the states that can be reached from a start, nearest first, without `TERMINAL`."""
         found = list(dict.fromkeys(state for p, state in self.starts() if p))
-        seen = {*found, TERMINAL}
+        seen = set(found)
         for state in found:
             for action in ordered_actions(state, self.actions(state)):
                 for p, _, next_state in self.outcomes(state, action):
                     if p and next_state not in seen and next_state is not TERMINAL:
                         seen.add(next_state)
                         found.append(next_state)
+            check_size(len(found))
         return found
 
     def simulator(self, rng: Random) -> Simulator[S, A]:
@@ -63,13 +68,57 @@ class Environment(ABC, Generic[S, A]):
 
         return lambda: starts.draw(rng), step
 
-    def _lottery(self, state: S, action: A) -> Lottery[Move[S]]:
+    def check_action(self, state: S, action: A) -> None:
+        """Refuse an action that the state does not offer."""
         if action not in self.actions(state):
             raise UnknownAction.of(action, state, self.actions(state))
-        return Lottery(
-            f"action {action!r} in state {state!r}",
-            (
-                (p, (check_finite("a reward", reward), next_state, next_state is TERMINAL))
-                for p, reward, next_state in self.outcomes(state, action)
-            ),
-        )
+
+    def _lottery(self, state: S, action: A) -> Lottery[Move[S]]:
+        self.check_action(state, action)
+        name = describe(state, action)
+        outcomes = zip(*split_outcomes(name, self.outcomes(state, action)), strict=True)
+        return Lottery(name, ((p, (reward, to, to is TERMINAL)) for p, reward, to in outcomes))
+
+
+def describe(state: object, action: object) -> str:
+    """Name a pair in an error message."""
+    return f"action {action!r} in state {state!r}"
+
+
+def unknown_state(state: object, env: object) -> ValueError:
+    """The error for asking about a state in which no agent can be."""
+    return ValueError(f"{state!r} is not a state of this {type(env).__name__}")
+
+
+def split_outcomes(
+    name: str, outcomes: Iterable[Outcome[S]]
+) -> tuple[Sequence[Real], Sequence[Real], Sequence[S | Terminal]]:
+    """Give the probabilities, the rewards and the next states; check the form and the rewards."""
+    try:
+        probabilities, rewards, next_states = zip(*outcomes, strict=True)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} needs a list of one or more (probability, reward, next state), "
+            f"not {outcomes!r}"
+        ) from None
+    try:
+        plainly_finite = all(map(isfinite, rewards))
+    except (TypeError, OverflowError):
+        plainly_finite = False
+    if not plainly_finite:
+        for reward in rewards:
+            check_finite(f"the reward of {name}", reward)
+    return probabilities, rewards, next_states
+
+
+def check_size(states: int) -> None:
+    """Refuse to go on listing states without end."""
+    if states > MAX_STATES:
+        raise ValueError(f"the environment has more than {MAX_STATES:,} states, which is the limit")
+
+
+def check_is_environment(env: Environment[S, A]) -> Environment[S, A]:
+    """Return `env` if it is one."""
+    if not isinstance(env, Environment):
+        raise ValueError(f"{env!r} is not a tdref environment; see envs.from_gymnasium, FromDict")
+    return env
