@@ -3,7 +3,7 @@
 Any state can be read, and holds the initial value until it is written. `TERMINAL` always reads 0.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from math import inf
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -32,7 +32,7 @@ class UnknownAction(KeyError, ValueError):
 
 def ordered_actions(state: object, actions: Iterable[A]) -> tuple[A, ...]:
     """Put a state's actions in an order that is the same in every process."""
-    ordered = tuple(sorted(actions, key=repr) if isinstance(actions, Set) else actions)
+    ordered = tuple(sorted(actions, key=repr) if isinstance(actions, set | frozenset) else actions)
     if not ordered:
         raise ValueError(f"state {state!r} has no actions; end an episode by moving to TERMINAL")
     if len(set(ordered)) < len(ordered):

@@ -65,6 +65,10 @@ def train(
     for name, budget in ("episodes", episodes), ("steps", steps), ("max_steps", max_steps):
         if budget is not None:
             check_count(name, budget)
+    if not isinstance(learner, Learner):
+        raise ValueError(
+            f"{learner!r} is not a learner, such as QLearning(actions, alpha=, gamma=)"
+        )
     if not isinstance(env, Environment):
         raise ValueError(f"{env!r} is not a tdref environment; see envs.from_gymnasium, FromDict")
 

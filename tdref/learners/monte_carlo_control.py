@@ -8,6 +8,7 @@ from tdref.experience import A, Episode, S
 from tdref.learners.base import Behavior, ControlLearner, Listener
 from tdref.learners.monte_carlo import EpisodeLearner, counted_visits
 from tdref.learners.ratios import check_one_per_step
+from tdref.learners.weights import times
 from tdref.schedules import Schedule
 from tdref.tables import Actions
 
@@ -58,7 +59,7 @@ class OffPolicyMonteCarloControl(EpisodeLearner, ControlLearner[S, A]):
             self._average_in(return_, self.q[state], action, weight)
             if action != self.q[state].greedy[0]:
                 break
-            weight = divide(weight, b)
+            weight = times(weight, divide(1, b))
         self.clock.episode += 1
 
     def listener(self, behavior: Behavior) -> Listener:

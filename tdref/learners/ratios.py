@@ -7,12 +7,13 @@ from typing import Any
 from tdref.arithmetic import Real, check_finite, divide
 from tdref.experience import Episode
 from tdref.learners.base import Behavior
+from tdref.learners.weights import WideFloat
 from tdref.policies import Policy, check_policy
 
 
 def check_ratio(rho: Real) -> Real:
     """Return `rho` if it can be a ratio of probabilities."""
-    if check_finite("rho", rho) < 0:
+    if not isinstance(rho, WideFloat) and check_finite("rho", rho) < 0:
         raise ValueError(f"rho must not be negative, but is {rho}")
     return rho
 
