@@ -1,16 +1,14 @@
 """One race by the greedy policy, for display."""
 
-from collections.abc import Mapping
 from random import Random
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
-from tdref.arithmetic import Real
 from tdref.chance import Lottery
 from tdref.envs.racetrack import Action, Racetrack, State
 from tdref.envs.racetrack_grid import Cell
 from tdref.envs.racetrack_text import WALL
 from tdref.experience import TERMINAL
-from tdref.tables import Row
+from tdref.racing.table import Lookup, best_actions
 
 
 class Step(NamedTuple):
@@ -30,12 +28,8 @@ class Drive(NamedTuple):
     ending: Literal["finished", "loops", "gave up"]
 
 
-class _Values(Protocol):
-    def __getitem__(self, state: State, /) -> Mapping[Action, Real]: ...
-
-
 def drive(
-    env: Racetrack, q: _Values, *, start: State | None = None, seed: int = 0, limit: int = 1_000
+    env: Racetrack, q: Lookup, *, start: State | None = None, seed: int = 0, limit: int = 1_000
 ) -> Drive:
     """Follow the greedy policy of `q`, with the book's noise off, for at most `limit` steps."""
     rng = Random(seed)
@@ -46,7 +40,7 @@ def drive(
         if state in since_last_draw:
             return Drive(steps, "loops")
         since_last_draw.add(state)
-        best = Row.of(q[state], state).greedy
+        best = best_actions(q, state)
         action = best[int(rng.random() * len(best))]
         outcomes = env.without_noise(state, action)
         cell = env.stopping_cell(state, action)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from math import isfinite
 
 from tdref.arithmetic import Real
-from tdref.envs.racetrack import ACTIONS, Racetrack
-from tdref.policies import FixedPolicy, Greedy
-from tdref.racing.table import Table
+from tdref.environment import Environment
+from tdref.envs.racetrack import ACTIONS, Action, Outcomes, Racetrack, State
+from tdref.policies import Uniform
+from tdref.racing.table import Lookup, Table, best_actions
 from tdref.solvers import evaluate, solve
 
 
@@ -40,17 +41,31 @@ def optimal_steps(env: Racetrack) -> float:
     return _steps(env, solve(env, gamma=1).start_value)
 
 
-def greedy_steps(env: Racetrack, table: Table) -> float | None:
+def greedy_steps(env: Racetrack, q: Lookup) -> float | None:
     """The steps that the greedy policy needs on average, or `None` if it may never finish.
 
     Actions that tie for best are equally likely, so their order does not matter.
     """
-    greedy = Greedy()
-    policy = FixedPolicy(lambda state: greedy.probabilities(table[state]))
-    value = evaluate(env, policy, gamma=1).start_value
+    value = evaluate(_GreedyOnly(env, q), Uniform(), gamma=1).start_value
     return _steps(env, value) if isfinite(value) else None
 
 
 def _steps(env: Racetrack, undiscounted_return: Real) -> float:
     """Every step but the last is worth −1."""
     return float(1 + env.rules.finish_reward - undiscounted_return)
+
+
+class _GreedyOnly(Environment[State, Action]):
+    """A racetrack that offers only the best actions, so that few of its states need solving."""
+
+    def __init__(self, env: Racetrack, q: Lookup) -> None:
+        self._env, self._q = env, q
+
+    def starts(self) -> list[tuple[Real, State]]:
+        return self._env.starts()
+
+    def actions(self, state: State) -> list[Action]:
+        return best_actions(self._q, state)
+
+    def outcomes(self, state: State, action: Action) -> Outcomes:
+        return self._env.outcomes(state, action)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from tdref.arithmetic import Real, total
 from tdref.envs.racetrack import ACTIONS, Action, State
@@ -20,6 +20,19 @@ class Table:
 
     def __getitem__(self, state: State) -> dict[Action, Real]:
         return {**dict.fromkeys(ACTIONS, self.initial), **self.tried.get(state, {})}
+
+
+class Lookup(Protocol):
+    """Anything that answers q[state] with {action: value}: a `Table`, or a learner's `q`."""
+
+    def __getitem__(self, state: State, /) -> Mapping[Action, Real]: ...
+
+
+def best_actions(q: Lookup, state: State) -> list[Action]:
+    """The actions among which the greedy policy draws."""
+    values = q[state]
+    best = max(values.values())
+    return [action for action in ACTIONS if values[action] == best]
 
 
 class CellValues(NamedTuple):
