@@ -50,22 +50,22 @@ def certainty_equivalence_model(
         raise ValueError("a model needs at least one episode")
     firsts = Counter(episode[0].state for episode in batch.episodes)
     starts = {state: divide(times, len(batch.episodes)) for state, times in firsts.items()}
-    return FromDict(_dynamics(batch.td_targets(gamma=1), initial), starts=starts)
+    return FromDict(_dynamics(batch, batch.td_targets(gamma=1)), starts=starts)
 
 
-def _dynamics(targets: Targets, initial: Real) -> dict[Any, dict[str, list[Outcome[Any]]]]:
+def _dynamics(batch: Batch, targets: Targets) -> dict[Any, dict[str, list[Outcome[Any]]]]:
     """A process whose values are the means of the targets; a discount is a chance of going on."""
     dynamics: dict[Any, dict[str, list[Outcome[Any]]]] = {}
     for state, own in targets.items():
         outcomes: list[Outcome[Any]] = []
-        count = visits(targets, state)
+        count = visits(targets, state) * (1 if batch.exact else 1.0)
         for times, reward, discount, later in own:
             if discount != 0:
                 outcomes.append((divide(times * discount, count), reward, later))
             if discount != 1:
                 outcomes.append((divide(times * (1 - discount), count), reward, TERMINAL))
             if later not in targets and later is not TERMINAL:
-                dynamics[later] = {FOLLOW: [(1, initial, TERMINAL)]}
+                dynamics[later] = {FOLLOW: [(1, batch.initial, TERMINAL)]}
         dynamics[state] = {FOLLOW: outcomes}
     return {state: dynamics[state] for state in {**targets, **dynamics}}
 
@@ -73,7 +73,7 @@ def _dynamics(targets: Targets, initial: Real) -> dict[Any, dict[str, list[Outco
 def _solve(batch: Batch, targets: Targets, gamma: Real) -> StateValues[Any]:
     v: StateValues[Any] = StateValues(batch.initial)
     if targets:
-        model = Model(FromDict(_dynamics(targets, batch.initial)))
+        model = Model(FromDict(_dynamics(batch, targets)))
         # In a loop that the batch never leaves and that pays nothing, every TD error is zero.
         values = Problem(model, gamma, idle=batch.initial).solve(batch.exact).v
         for state in targets:

@@ -27,7 +27,7 @@ def evaluate(
     for node, state in model.states.items():
         distribution = policy.distribution(state, model.actions[node])
         chances[node] = [distribution.get(action, 0) for action in model.actions[node]]
-        check_distribution(f"the policy in state {state!r}", filter(None, chances[node]))
+        check_distribution(f"the policy in state {state!r}", map(float, chances[node]))
 
     def follow_policy(graph: Graph) -> None:
         for node, probabilities in chances.items():

@@ -4,14 +4,14 @@ With rewards that are not negative, both methods only add, multiply and divide n
 negative. No digits cancel, so the relative error stays tiny however slowly the chain mixes.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from heapq import heapify, heappop, heappush
-from operator import add, mul, truediv
+from operator import truediv
 from typing import NamedTuple
 
 from tdref.solvers.precision import EXACT, FLOAT, Number, Precision
 
-MAX_WORK = 10**9  # multiplications of floats, or their equal in time: a minute or two
+MAX_WORK = 5 * 10**8  # steps of elimination in floats, or their equal in time: a minute or two
 
 # A method yields the work that it expects to have done after its next step, and returns the values.
 Method = Generator[float, None, list[Number]]
@@ -89,7 +89,8 @@ def eliminate(system: System, precision: Precision) -> Method:
     precision.check_range(pivot for _, pivot in eliminated)
     values = rewards
     for state, pivot in reversed(eliminated):
-        values[state] = (values[state] + _dot(rows[state], values, precision.total)) / pivot
+        later = precision.total(p * values[target] for target, p in rows[state].items())
+        values[state] = (values[state] + later) / pivot
     return values
 
 
@@ -100,40 +101,43 @@ def sweep(system: System, precision: Precision) -> Method:
     exits. Later sweeps only average these two, so the reward earned per exit stays between its
     least and greatest ratio so far. Those meet once the chain has mixed, long before it has exited.
     """
-    rows, total = system.rows, precision.total
-    step = (2 * sum(map(len, rows)) + 20 * len(rows)) * _price(1, precision)
-    work = 10 * step  # elimination starts ahead, since no useful run of sweeps is shorter
+    step = (sum(map(len, system.rows)) + 8 * len(system.rows)) / 2 * _price(1, precision)
+    work = 20 * step  # elimination starts ahead, since no useful run of sweeps is shorter
     yield work
-    pivots = [total((out, *row.values())) for out, row in zip(system.exits, rows, strict=True)]
+    zero = precision.number(0)
+    pivots = [precision.total((out, *row.values())) for row, out, _ in zip(*system, strict=True)]
     precision.check_range(pivots)
-    nothing = [precision.number(0)] * len(rows)
-
-    def move_on(vector: list[Number], fresh: list[Number] = nothing) -> list[Number]:
-        for state, row in enumerate(rows):
-            vector[state] = (fresh[state] + _dot(row, vector, total)) / pivots[state]
-        return vector
-
-    earning = move_on(nothing[:], system.rewards)
-    exiting = move_on(nothing[:], system.exits)
-    staying = move_on([precision.number(1)] * len(rows))
-    earned = earning[:]
+    rows = [
+        [(target, probability / pivot) for target, probability in row.items()]
+        for row, pivot in zip(system.rows, pivots, strict=True)
+    ]
+    # For each state: the latest sweep's reward and chance of exit, and the chance of no exit yet.
+    latest = [(zero, zero, zero + 1)] * len(rows)
+    fresh = [
+        (reward / pivot, out / pivot, zero)
+        for reward, out, pivot in zip(system.rewards, system.exits, pivots, strict=True)
+    ]
+    earned = [zero] * len(rows)
     while True:
-        if all(exiting):
-            ratios = list(map(truediv, earning, exiting))
-            least, greatest = min(ratios), max(ratios)
-            values = [so_far + least * stay for so_far, stay in zip(earned, staying, strict=True)]
-            doubt = (greatest - least) * 10 / precision.tolerance
-            if all(doubt * stay <= value for stay, value in zip(staying, values, strict=True)):
-                return values
+        for state, row in enumerate(rows):
+            earn, leave, stay = fresh[state]
+            for target, probability in row:
+                next_earn, next_leave, next_stay = latest[target]
+                earn += probability * next_earn
+                leave += probability * next_leave
+                stay += probability * next_stay
+            latest[state] = earn, leave, stay
+            earned[state] += earn
+        fresh = [(zero, zero, zero)] * len(rows)
+        earning, leaving, staying = zip(*latest, strict=True)
+        if all(leaving):
+            ratios = list(map(truediv, earning, leaving))
+            least = min(ratios)
+            doubt = (max(ratios) - least) * 2 / precision.tolerance
+            if all(doubt * s <= e + least * s for e, s in zip(earned, staying, strict=True)):
+                return [e + least * s for e, s in zip(earned, staying, strict=True)]
         work += step
         yield work
-        earned = list(map(add, earned, move_on(earning)))
-        move_on(exiting)
-        move_on(staying)
-
-
-def _dot(row: dict[int, Number], vector: list[Number], total: Callable[..., Number]) -> Number:
-    return total(map(mul, row.values(), map(vector.__getitem__, row)))
 
 
 def _price(sample: Number, precision: Precision) -> float:

@@ -106,6 +106,6 @@ def decimals(digits: int) -> Precision:
     return Precision(number, sum, decimal.Decimal(f"1e{7 - digits}"), digits)
 
 
-FLOAT = Precision(float, math.fsum, 1e-12)
+FLOAT = Precision(float, math.fsum, 1e-13)
 EXACT = Precision(as_fraction, sum, 0)
 LADDER = (FLOAT, decimals(57), decimals(400), decimals(3000))

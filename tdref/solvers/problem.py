@@ -9,6 +9,7 @@ from typing import Generic
 from tdref.arithmetic import Real
 from tdref.experience import A, S
 from tdref.solvers.ending import cut_off, head_for_the_end
+from tdref.solvers.evaluation import Values
 from tdref.solvers.graph import Graph
 from tdref.solvers.improvement import hidden_loss, iterate
 from tdref.solvers.loops import merge_free_loops, paying_loops, refuse_loops_that_do_not_lose
@@ -64,11 +65,7 @@ class Problem(Generic[S, A]):
         result = iterate(graph, incoming, choices, precision.tolerance)
         values = result.values
         if precision is not EXACT:
-            losses = hidden_loss(graph, incoming, choices, result)
-            errors = [
-                precision.tolerance * s + e for s, e in zip(result.sizes, losses, strict=True)
-            ]
-            values = _certified(graph, values, errors)
+            values = _certified(graph, result, hidden_loss(graph, incoming, choices, result))
         return self._solution(moves, values, doomed)
 
     def _solution(self, moves: Graph, values: list[Number], doomed: set[int]) -> Solution[S, A]:
@@ -93,12 +90,15 @@ class Problem(Generic[S, A]):
 def _with_ties_restored(row: list[Real]) -> list[Real]:
     """Undo rounding among the best actions: it could make a greedy policy walk in a circle."""
     best = max(row)
-    as_good = best - FLOAT.tolerance * abs(best)
+    as_good = best - 10 * FLOAT.tolerance * abs(best)
     return [best if value >= as_good else value for value in row]
 
 
-def _certified(graph: Graph, values: list[Number], errors: list[Number]) -> list[Number]:
+def _certified(graph: Graph, result: Values, hidden: list[Number]) -> list[Number]:
     """The values, if each is within 1e-9 of the truth, relatively."""
+    values = result.values
+    rounding = graph.precision.tolerance * (1 + len(graph) // 1000)  # it adds up along a chain
+    errors = [rounding * size + loss for size, loss in zip(result.sizes, hidden, strict=True)]
     unsure = [node for node, error in enumerate(errors) if error * 10**9 > abs(values[node])]
     if unsure and graph.precision is FLOAT:
         raise Imprecise
