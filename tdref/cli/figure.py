@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 from time import monotonic
@@ -105,7 +106,7 @@ def _write(figure: Figure, path: Path) -> None:
         table = csv.writer(file)
         table.writerow(["series", "x", "y", "se"])
         for label, series in figure.series.items():
-            errors = series.se or [""] * len(series.x)
+            errors: Sequence[object] = series.se or [""] * len(series.x)
             table.writerows(
                 [label, *point] for point in zip(series.x, series.y, errors, strict=True)
             )

@@ -20,7 +20,7 @@ from tdref.training import train
 EPSILON = 0.1
 ALPHAS = [twentieths / 20 for twentieths in range(2, 21)]
 METHODS = ("Sarsa", "Q-learning", "Expected Sarsa")
-REWARD = "Sum of rewards in an episode"
+REWARD = "Reward per episode"
 
 
 def _trained(
@@ -92,7 +92,7 @@ def cliff(
         late = f"episodes {episodes // 5 + 1} to {episodes}"
         facts[f"{method}: mean reward in {late}"] = result["late"].estimate()
         facts[f"{method}: runs whose greedy path arrives (%)"] = result["arrives"].estimate()
-    title = "The greedy path, by most runs' choice in each cell"
+    title = "Greedy paths, by a vote of the runs"
     return Figure(
         "Cliff walking (Example 6.6)",
         {"runs": runs, "episodes": episodes, "alpha": alpha, "epsilon": EPSILON, "seed": seed},

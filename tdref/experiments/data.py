@@ -113,6 +113,11 @@ class Figure:
         """Every curve, by its label."""
         return {series.label: series for chart in self.charts for series in chart.series}
 
+    @property
+    def has_errors(self) -> bool:
+        """Whether any curve has a standard error above 0."""
+        return any(any(series.se or ()) for series in self.series.values())
+
     def describe_settings(self) -> str:
         """The settings in one line."""
         return ", ".join(f"{name}={value}" for name, value in self.settings.items())

@@ -14,7 +14,7 @@ from tdref.policies import FixedPolicy, Uniform
 from tdref.solvers import evaluate
 from tdref.training import train
 
-ALWAYS_LEFT = FixedPolicy(lambda state: "left")
+ALWAYS_LEFT = FixedPolicy(lambda state: {"left": 1.0})
 LONGEST_STRETCH = 100_000  # `train` keeps a history, which must not grow to 10⁸ episodes.
 
 
@@ -50,7 +50,7 @@ def infinite_variance(
     chart = Chart(
         "",
         "Episodes",
-        "Estimate by ordinary importance sampling",
+        "Ordinary estimate of v(s)",
         curves,
         exact={"True value": truth},
         y_range=(-0.05, 3),

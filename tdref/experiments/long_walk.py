@@ -49,7 +49,7 @@ def n_step(
     chart = Chart(
         "",
         "Step size alpha",
-        f"RMS error, mean of the first {episodes:,} episodes",
+        f"RMS error, mean of {episodes:,} episodes",
         curves,
         exact={"No learning": rms_error(dict.fromkeys(truth, 0.0), truth)},
         y_range=(0.22, 0.56),

@@ -40,7 +40,7 @@ def drive_laps(method: str, env: Racetrack, ends: list[int], rng: Random) -> Mea
 
 def racetrack(
     *,
-    runs: int = 4,
+    runs: int = 3,
     episodes: int = 5000,
     track: str = "book-left",
     seed: int = 0,
@@ -53,10 +53,7 @@ def racetrack(
     results = runner.average(trials, runs=runs, seed=seed, steps=100_000 + 100 * episodes)
     curves = [results[method]["length"].series(method, ends) for method in METHODS]
     # The finishing step is the only one that is free.
-    exact = {
-        label: 1 - float(solve(env, gamma=1, epsilon=epsilon).start_value)
-        for label, epsilon in (("Best epsilon-greedy policy", EPSILON), ("Optimal policy", 0))
-    }
+    exact = {"Optimal policy": 1 - float(solve(env, gamma=1).start_value)}
     y_label = f"Steps per episode, mean of {ends[0]:,}"
     return Figure(
         f"Monte Carlo against TD on the track {Path(track).stem}",

@@ -161,7 +161,10 @@ def random_walk_initial_values(
     }
     results = runner.average(trials, runs=runs, seed=seed, steps=_cost(episodes))
     curves = [
-        result["error"].series(label, range(episodes + 1)) for label, result in results.items()
+        result["error"].series(
+            label, range(episodes + 1), "dashed" if label == "From 1" else "line"
+        )
+        for label, result in results.items()
     ]
     bias = results["From 0.5"]["bias"].series("Bias, from 0.5", range(len(truth)))
     dip = curves[0].lowest

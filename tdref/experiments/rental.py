@@ -69,7 +69,7 @@ def _time_to_reach(level: float, times: list[int], curve: list[float]) -> float:
 
 
 def car_rental(
-    *, runs: int = 8, episodes: int = 10_000, seed: int = 0, runner: Runner = ALL_CORES
+    *, runs: int = 6, episodes: int = 10_000, seed: int = 0, runner: Runner = ALL_CORES
 ) -> Figure:
     """Exercise 6.14: Jack's car rental solved exactly, and learned with and without afterstates."""
     counts = [count for count in checkpoints(episodes, every_until=5) if count >= episodes / 200]
@@ -90,7 +90,7 @@ def car_rental(
     values = [[float(best.v[first, second]) for second in cars] for first in cars]
     positions = [env.afterstate(state, move)[1] for state in losses for move in losses[state]]
     axes = "Cars at the second site", "Cars at the first site"
-    y_label = "Greedy move's loss, v* − q* (dollars)"
+    y_label = "Greedy move's loss (dollars)"
     return Figure(
         "Jack's car rental with afterstates (Exercise 6.14)",
         {"runs": runs, "episodes": episodes, "alpha": f"1/n^{DECAY}", "gamma": GAMMA, "seed": seed},

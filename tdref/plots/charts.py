@@ -6,8 +6,8 @@ from colorsys import hls_to_rgb, rgb_to_hls
 from itertools import cycle
 from textwrap import fill
 
-from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
@@ -20,10 +20,11 @@ MOST_MARKERS = 25
 
 
 def draw_chart(axes: Axes, chart: Chart, theme: Theme) -> None:
-    """Draw one chart, with its legend below it, where it can hide no curve."""
+    """Draw one chart, all but its legend."""
     curves = [series for series in chart.series if series.style in ("line", "dashed")]
-    for series, colour, marker in zip(curves, _colours(curves, theme), cycle(MARKERS)):
-        _draw_curve(axes, series, colour, marker)
+    for index, (series, colour) in enumerate(zip(curves, _colours(curves, theme), strict=True)):
+        dashed = series.style == "dashed" or index >= len(theme.colours)
+        _draw_curve(axes, series, colour, dashed, index)
     samples = [series for series in chart.series if series.style == "sample"]
     for series in samples:
         label = f"{len(samples)} separate runs" if series is samples[0] else None
@@ -37,24 +38,13 @@ def draw_chart(axes: Axes, chart: Chart, theme: Theme) -> None:
         text = typeset(f"{label}: {y:.4g}")
         axes.axhline(y, linestyle=dashes, color=theme.ink, lw=1.3, label=text, zorder=3)
     _draw_axes(axes, chart)
-    labels = axes.get_legend_handles_labels()[1]
-    axes.legend(
-        loc="upper center",
-        bbox_to_anchor=(0.5, -0.17),
-        ncols=max(1, min(len(labels), 56 // (max(map(len, labels)) + 5))),
-        columnspacing=1.2,
-        handletextpad=0.5,
-    )
 
 
 def _colours(curves: list[Series], theme: Theme) -> list[str]:
-    if len(curves) <= len(theme.colours):
-        hues = theme.colours_of([series.label for series in curves])
-        return [_shade(hue, hues[:i].count(hue), hues.count(hue)) for i, hue in enumerate(hues)]
-    # So many curves are the values of one parameter, which an ordered scale shows best.
-    darkest = 0.0 if theme.paper == "#ffffff" else 0.3
-    shades = [darkest + 0.85 * index / len(curves) for index in range(len(curves))]
-    return [to_hex(colormaps["viridis"](min(shade, 1.0))) for shade in shades]
+    hues = theme.colours_of([series.label for series in curves])
+    if len(curves) > len(theme.colours):
+        return hues  # they repeat, and the later curves are dashed
+    return [_shade(hue, hues[:i].count(hue), hues.count(hue)) for i, hue in enumerate(hues)]
 
 
 def _shade(colour: str, index: int, count: int) -> str:
@@ -65,23 +55,23 @@ def _shade(colour: str, index: int, count: int) -> str:
     return to_hex(hls_to_rgb(hue, lightness, saturation))
 
 
-def _draw_curve(axes: Axes, series: Series, colour: str, marker: str) -> None:
+def _draw_curve(axes: Axes, series: Series, colour: str, dashed: bool, index: int) -> None:
     every = 1 if len(series.x) <= MOST_MARKERS else len(series.x) // 8
     axes.plot(
         series.x,
         series.y,
         color=colour,
-        linestyle="--" if series.style == "dashed" else "-",
+        linestyle="--" if dashed else "-",
         linewidth=2.2 if len(series.x) <= 301 else 1.4,
-        marker=marker,
+        marker=MARKERS[index % len(MARKERS)],
         markersize=5.5,
-        markevery=every,
+        markevery=(index * every // 2 % every, every),  # staggered, for curves that coincide
         label=typeset(series.label),
     )
     if series.se and any(series.se):
         low = [y - BAND * se for y, se in zip(series.y, series.se, strict=True)]
         high = [y + BAND * se for y, se in zip(series.y, series.se, strict=True)]
-        axes.fill_between(series.x, low, high, color=colour, alpha=0.2, linewidth=0)
+        axes.fill_between(series.x, low, high, color=colour, alpha=0.17, linewidth=0)
 
 
 def _draw_arrows(axes: Axes, old: Series, new: Series, colour: str) -> None:
@@ -101,16 +91,22 @@ def _draw_axes(axes: Axes, chart: Chart) -> None:
         axes.set_xticks(range(len(names)), names, fontsize=11)
     elif chart.x_log:
         axes.set_xscale("log")
+        if max(chart.series[0].x) < 1000 * min(chart.series[0].x):
+            _plain_log_ticks(axes.xaxis)
     elif all(isinstance(x, int) for series in chart.series for x in series.x):
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     if chart.y_log:
         axes.set_yscale("log")
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-        axes.yaxis.set_minor_formatter(NullFormatter())
+        _plain_log_ticks(axes.yaxis)
     if chart.y_range and _shows_every_curve(chart, *chart.y_range):
         axes.set_ylim(chart.y_range)
+
+
+def _plain_log_ticks(axis: Axis) -> None:
+    axis.set_major_locator(LogLocator(subs=(1, 3)))
+    axis.set_major_formatter(StrMethodFormatter("{x:,.7g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _shows_every_curve(chart: Chart, low: float, high: float) -> bool:

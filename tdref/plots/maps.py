@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import cycle
+from statistics import fmean
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -21,8 +22,8 @@ def draw_gridworld(axes: Axes, grid: Gridworld, theme: Theme) -> None:
     for row, column in grid.cliff:
         axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=theme.faint, zorder=2))
     if grid.cliff:
-        row, column = (sum(axis) / len(grid.cliff) for axis in zip(*grid.cliff, strict=True))  # type: ignore[assignment]
-        axes.text(column, row, "The cliff: −100", ha="center", va="center")
+        middle = [fmean(axis) for axis in zip(*grid.cliff, strict=True)]
+        axes.text(middle[1], middle[0], "The cliff", ha="center", va="center")
     for column, wind in enumerate(grid.wind):
         shade = Rectangle(
             (column - 0.5, -0.5), 1, grid.rows, color=theme.muted, alpha=0.1 * wind, lw=0
@@ -41,8 +42,6 @@ def draw_gridworld(axes: Axes, grid: Gridworld, theme: Theme) -> None:
     axes.set_xlabel("Upward wind" if grid.wind else "")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    if grid.paths:
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17))
 
 
 def draw_surface(axes: Axes, surface: Surface) -> None:

@@ -6,16 +6,17 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-# A method has one colour in every figure.
+# A method has one colour in every figure; methods that share one never share a chart.
 METHOD_COLOURS = {
     "Sarsa": 0,
     "Q-learning": 1,
     "Expected Sarsa": 2,
-    "Double Q-learning": 3,
+    "Double Q-learning": 0,
+    "Afterstates": 0,
     "TD": 0,
     "MC": 1,
-    "On-policy MC": 4,
-    "Off-policy MC": 5,
+    "On-policy MC": 1,
+    "Off-policy MC": 2,
 }
 
 

@@ -7,13 +7,14 @@ from tdref.experiments.data import Chart, Estimate, Figure, Gridworld
 
 WIDTH = 80
 MOST_COLUMNS = 6
+MOST_DECIMALS = 4
 
 
 def summarize(figure: Figure) -> Iterator[str]:
     """The summary's lines."""
     yield figure.title
     yield figure.describe_settings()
-    if any(any(series.se or ()) for series in figure.series.values()):
+    if figure.has_errors:
         yield "± is one standard error."
     for panel in figure.panels:
         if isinstance(panel, Chart):
@@ -52,7 +53,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 def _number(estimate: Estimate) -> str:
     """Round a mean where its standard error makes further digits noise."""
     value, se = estimate
-    if not se or se < 1e-9:
+    if not se:
         return f"{value:,.0f}" if abs(value) >= 1e4 else f"{value:.{3 if se is None else 6}g}"
-    decimals = max(0, -floor(log10(se / 3)))
+    decimals = min(max(0, -floor(log10(se / 3))), MOST_DECIMALS)
     return f"{value:,.{decimals}f} ±{se:,.{decimals}f}"
