@@ -7,7 +7,7 @@ from random import Random
 from typing import Generic, TypeAlias
 
 from tdref.arithmetic import Real, check_finite
-from tdref.chance import Lottery
+from tdref.chance import Lottery, check_distribution
 from tdref.experience import TERMINAL, A, S, Terminal
 from tdref.tables import UnknownAction, ordered_actions
 
@@ -54,7 +54,7 @@ class Environment(ABC, Generic[S, A]):
 
     def simulator(self, rng: Random) -> Simulator[S, A]:
         """Make `reset()` and `step(state, action)`, which sample the dynamics with `rng`."""
-        starts = Lottery("the start states", self.starts())
+        starts = Lottery("the start states", zip(*split_starts(self), strict=True))
         remembered: dict[S, dict[A, tuple[Move[S] | None, Lottery[Move[S]]]]] = {}
 
         def step(state: S, action: A) -> Move[S]:
@@ -101,6 +101,7 @@ def split_outcomes(
             f"{name} needs a list of one or more (probability, reward, next state), "
             f"not {outcomes!r}"
         ) from None
+    _check_hashable(name, next_states)
     try:
         plainly_finite = all(map(isfinite, rewards))
     except (TypeError, OverflowError):
@@ -109,6 +110,30 @@ def split_outcomes(
         for reward in rewards:
             check_finite(f"the reward of {name}", reward)
     return probabilities, rewards, next_states
+
+
+def split_starts(env: Environment[S, A]) -> tuple[Sequence[Real], Sequence[S]]:
+    """Give the probabilities and the states of `env.starts()`, checked."""
+    starts = env.starts()
+    try:
+        probabilities, states = zip(*starts, strict=True)
+    except (TypeError, ValueError):
+        raise ValueError(f"starts() must list (probability, state), not {starts!r}") from None
+    _check_hashable("starts()", states)
+    check_distribution("the start states", probabilities)
+    if TERMINAL in states:
+        raise ValueError("an episode cannot start in TERMINAL")
+    return probabilities, states
+
+
+def _check_hashable(name: str, states: tuple[object, ...]) -> None:
+    try:
+        hash(states)
+    except TypeError:
+        raise ValueError(
+            f"{name} gives the states {list(states)}, but states must be hashable: "
+            "use tuples, not lists or arrays"
+        ) from None
 
 
 def check_size(states: int) -> None:

@@ -12,6 +12,7 @@ from tdref.environment import (
     check_size,
     describe,
     split_outcomes,
+    split_starts,
 )
 from tdref.experience import TERMINAL
 from tdref.tables import ordered_actions
@@ -24,7 +25,7 @@ def check_environment(env: Environment[Any, Any], *, steps: int = 1000) -> None:
     against the model, and against a second run from the same seed.
     """
     check_count("steps", steps)
-    starts = _checked_starts(check_is_environment(env))
+    starts = _possible(*split_starts(check_is_environment(env)))
     successors = _checked_successors(env, starts)
     listed = list(env.states())
     if len(set(listed)) < len(listed) or TERMINAL in listed:
@@ -38,22 +39,7 @@ def check_environment(env: Environment[Any, Any], *, steps: int = 1000) -> None:
         raise ValueError("two simulations from one seed differ: draw only from the given rng")
 
 
-def _checked_starts(env: Environment[Any, Any]) -> list[Any]:
-    try:
-        probabilities, states = zip(*env.starts(), strict=True)
-    except (TypeError, ValueError):
-        raise ValueError(f"starts() must list (probability, state), not {env.starts()!r}") from None
-    check_distribution("the start states", probabilities)
-    if TERMINAL in states:
-        raise ValueError("an episode cannot start in TERMINAL")
-    return _possible("starts()", probabilities, states)
-
-
-def _possible(name: str, probabilities: Sequence[Any], states: Sequence[Any]) -> list[Any]:
-    try:
-        hash(tuple(states))
-    except TypeError:
-        raise ValueError(f"the states of {name} must be hashable, not {states!r}") from None
+def _possible(probabilities: Sequence[Any], states: Sequence[Any]) -> list[Any]:
     return [state for p, state in zip(probabilities, states, strict=True) if p]
 
 
@@ -77,7 +63,7 @@ def _checked_successors(
                 )
             probabilities, _, next_states = outcomes
             check_distribution(name, probabilities)
-            successors[state][action] = _possible(name, probabilities, next_states)
+            successors[state][action] = _possible(probabilities, next_states)
             for next_state in successors[state][action]:
                 if next_state is not TERMINAL and next_state not in successors:
                     successors[next_state] = {}

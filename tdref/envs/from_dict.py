@@ -65,12 +65,8 @@ class FromDict(Environment[S, A]):
         return list(self._dynamics[state][action])
 
 
-def _is_key(state: object, dynamics: Mapping[S, object]) -> bool:
-    return isinstance(state, Hashable) and state in dynamics
-
-
 def _only(start: S, dynamics: Mapping[S, object]) -> dict[S, Real]:
-    if not _is_key(start, dynamics):
+    if not isinstance(start, Hashable) or start not in dynamics:
         raise ValueError(f"the start state {start!r} is not one of the keys")
     return {start: 1}
 
@@ -87,7 +83,7 @@ def _checked_row(
         probabilities, rewards, next_states = split_outcomes(name, row[action])
         check_distribution(name, probabilities)
         for next_state in next_states:
-            if next_state is not TERMINAL and not _is_key(next_state, dynamics):
+            if next_state is not TERMINAL and next_state not in dynamics:
                 raise ValueError(
                     f"{name} leads to {next_state!r}, which is not one of the keys; "
                     "an outcome is (probability, reward, next state), and TERMINAL ends an episode"

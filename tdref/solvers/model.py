@@ -1,13 +1,12 @@
 """An environment's dynamics, read once, checked and numbered, in the environment's own numbers."""
 
 from collections.abc import Hashable, Sequence
-from copy import copy
 from math import inf
 from typing import Any, Generic
 
 from tdref.arithmetic import Real
 from tdref.chance import check_distribution
-from tdref.environment import Environment, check_size, describe, split_outcomes
+from tdref.environment import Environment, check_size, describe, split_outcomes, split_starts
 from tdref.experience import TERMINAL, A, S
 from tdref.solvers.precision import Gamble
 from tdref.tables import ordered_actions
@@ -56,7 +55,8 @@ class Model(Generic[S, A]):
         if type(env).states is not Environment.states:
             for state in env.states():
                 self._nodes[state]
-        _, self.start = self._move("the start states", [(p, 0, s) for p, s in env.starts()])
+        starts = zip(*split_starts(env), strict=True)
+        _, self.start = self._move("the start states", [(p, 0, state) for p, state in starts])
         self._read(env)
         self.size = self._nodes.size
 
@@ -71,16 +71,20 @@ class Model(Generic[S, A]):
             targets: list[int] = []
             self.targets[node] = targets
             for action in actions:
-                match outcomes := env.outcomes(state, action):
-                    case [(1, int() | float() as reward, next_state)] if -inf < reward < inf:
-                        rewards.append(reward)
-                        targets.append(nodes[next_state])
-                    case _:
-                        if outcomes != last_outcomes:
-                            mean, target = self._move(describe(state, action), outcomes)
-                            last_outcomes = copy(outcomes)
-                        rewards.append(mean)
-                        targets.append(target)
+                outcomes = env.outcomes(state, action)
+                match outcomes:  # the commonest case needs no more checking than this
+                    case [(1, int() | float() as reward, to)] if -inf < reward < inf:
+                        try:
+                            targets.append(nodes[to])
+                            rewards.append(reward)
+                            continue
+                        except TypeError:  # not hashable, which `_move` will explain
+                            pass
+                if outcomes != last_outcomes:  # as one crash often follows another
+                    mean, target = self._move(describe(state, action), outcomes)
+                    last_outcomes = outcomes.copy() if isinstance(outcomes, list) else object()
+                rewards.append(mean)
+                targets.append(target)
 
     def _move(self, name: str, outcomes: Sequence[Any]) -> tuple[Real | Gamble, int]:
         probabilities, rewards, states = split_outcomes(name, outcomes)

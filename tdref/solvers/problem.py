@@ -106,7 +106,7 @@ def _certified(graph: Graph, result: Values, hidden: list[Number]) -> list[Numbe
         # No number of digits proves that gains and losses cancel to exactly zero.
         smallest = min(abs(reward) for rewards in graph.rewards for reward in rewards if reward)
         for node in unsure:
-            if errors[node] * 10**40 > smallest:
+            if errors[node] * 10**40 > min(smallest, 1):
                 raise Imprecise
             if abs(values[node]) <= errors[node]:
                 values[node] = graph.zero
