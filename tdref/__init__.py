@@ -1,25 +1,96 @@
 """Temporal-difference learning, exactly as in Sutton & Barto's chapter 6.
 
-The public names are listed in `tdref.api`. They load on first use, because pytest imports this
-package at every start, whether or not it is asked to check homework.
+Names load on first use, because pytest imports this package at every start, whether or not it is
+asked to check homework.
 """
+
+__all__ = [
+    "TD0",
+    "TERMINAL",
+    "ActionValues",
+    "ByEpisode",
+    "ByVisit",
+    "DoubleExpectedSarsa",
+    "DoubleQLearning",
+    "Environment",
+    "Episode",
+    "EpsilonGreedy",
+    "ExpectedSarsa",
+    "FixedPolicy",
+    "Greedy",
+    "History",
+    "MonteCarlo",
+    "MonteCarloControl",
+    "NStepSarsa",
+    "NStepTD",
+    "OffPolicyMonteCarloControl",
+    "OffPolicyTD0",
+    "OrdinaryImportanceSampling",
+    "Policy",
+    "QLearning",
+    "Sarsa",
+    "Solution",
+    "StateValues",
+    "Terminal",
+    "Transition",
+    "Uniform",
+    "WeightedImportanceSampling",
+    "batch_mc",
+    "batch_td",
+    "certainty_equivalence_model",
+    "evaluate",
+    "repeated_batch_mc",
+    "repeated_batch_td",
+    "solve",
+    "train",
+]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tdref.api import *  # noqa: F403
+    from tdref.batch import (
+        batch_mc,
+        batch_td,
+        certainty_equivalence_model,
+        repeated_batch_mc,
+        repeated_batch_td,
+    )
+    from tdref.environment import Environment
+    from tdref.experience import TERMINAL, Episode, Terminal, Transition
+    from tdref.learners import (
+        TD0,
+        DoubleExpectedSarsa,
+        DoubleQLearning,
+        ExpectedSarsa,
+        MonteCarlo,
+        MonteCarloControl,
+        NStepSarsa,
+        NStepTD,
+        OffPolicyMonteCarloControl,
+        OffPolicyTD0,
+        OrdinaryImportanceSampling,
+        QLearning,
+        Sarsa,
+        WeightedImportanceSampling,
+    )
+    from tdref.policies import EpsilonGreedy, FixedPolicy, Greedy, Policy, Uniform
+    from tdref.schedules import ByEpisode, ByVisit
+    from tdref.solvers import Solution, evaluate, solve
+    from tdref.tables import ActionValues, StateValues
+    from tdref.training import History, train
 else:
+    # Lowest floor first, so that a name loads nothing above its own module.
+    _HOMES = "experience tables schedules policies environment learners training solvers batch"
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
-        from importlib.util import find_spec
 
-        if name.isidentifier() and find_spec(f"tdref.{name}"):
+        if name in __all__:
+            homes = (import_module(f"tdref.{home}") for home in _HOMES.split())
+            globals()[name] = next(vars(home)[name] for home in homes if name in vars(home))
+            return globals()[name]
+        if name in ("envs", "experiments", "homework", "racing", "strategies"):
             return import_module(f"tdref.{name}")
-        api = import_module("tdref.api")
-        if name != "__all__" and name not in api.__all__:
-            raise AttributeError(f"module 'tdref' has no attribute {name!r}")
-        value = globals()[name] = getattr(api, name)
-        return value
+        raise AttributeError(f"module 'tdref' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return [*globals(), *__getattr__("__all__")]
+        return [*globals(), *__all__]

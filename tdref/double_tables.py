@@ -7,23 +7,23 @@ from tdref.experience import A, S
 from tdref.tables import Actions, ActionValues, Row
 
 
-class _MeanRow(Row[A]):
-    __slots__ = ("halves",)
+class _LinkedRow(Row[A]):
+    """A row of Q1, Q2 or their mean. One class serves all three, as Python runs that faster."""
+
+    __slots__ = ("halves", "mean")
     halves: tuple[Row[A], Row[A]]
+    mean: Row[A]
 
     def __setitem__(self, action: A, value: Real) -> None:
-        raise ValueError("q is the mean of q1 and q2: write to those")
-
-
-class _HalfRow(Row[A]):
-    __slots__ = ("mean", "twin")
-    mean: Row[A]
-    twin: Row[A]
+        if self is self.mean:
+            raise ValueError("q is the mean of q1 and q2: write to those")
+        super().__setitem__(action, value)
 
     def store(self, key: A, value: Real) -> None:
-        # The mean goes first: if it refuses the value, neither table has changed.
-        self.mean.store(key, divide(value + self.twin[key], 2))
         Row.store(self, key, value)
+        first, second = self.halves
+        both = first._entries[key] + second._entries[key]
+        Row.store(self.mean, key, both * 0.5 if type(both) is float else divide(both, 2))
 
 
 class _Half(ActionValues[S, A]):
@@ -44,15 +44,15 @@ class MeanActionValues(ActionValues[S, A]):
 
     __slots__ = ("halves",)
 
-    def __init__(self, actions: Actions[A, S], initial: Real = 0) -> None:
+    def __init__(self, actions: Actions[A, S], initial: Real) -> None:
         super().__init__(actions, initial)
         self.halves: tuple[ActionValues[S, A], ActionValues[S, A]] = _Half(self, 0), _Half(self, 1)
 
     def _new_row(self, state: S) -> Row[A]:
         actions = self._offered(state)
-        mean = _MeanRow(self.name, state, actions, self.initial)
-        first, second = (_HalfRow(q.name, state, actions, self.initial) for q in self.halves)
-        first.mean = second.mean = mean
-        first.twin, second.twin = second, first
-        mean.halves = first, second
+        mean, first, second = (
+            _LinkedRow(table.name, state, actions, self.initial) for table in (self, *self.halves)
+        )
+        for row in mean, first, second:
+            row.mean, row.halves = mean, (first, second)
         return mean

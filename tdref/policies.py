@@ -10,7 +10,7 @@ from tdref.arithmetic import Real, check_unit, divide, total
 from tdref.chance import Lottery, check_distribution
 from tdref.experience import TERMINAL, A
 from tdref.schedules import Clock, Schedule
-from tdref.tables import Row, UnknownAction
+from tdref.tables import TIED, Row, UnknownAction
 
 
 class Policy(ABC):
@@ -26,8 +26,11 @@ class Policy(ABC):
 
     def choose(self, row: Row[A], rng: Random) -> A:
         """Draw an action."""
+        return self._lottery(row).draw(rng)
+
+    def _lottery(self, row: Row[A]) -> Lottery[A]:
         chances = self.probabilities(row, row.state)
-        return Lottery("the policy", ((p, action) for action, p in chances.items())).draw(rng)
+        return Lottery("the policy", ((p, action) for action, p in chances.items()))
 
     def expectation(self, row: Row[A], values: Row[A]) -> Real:
         """Give Σ_a π(a) values[a], where π follows `row`."""
@@ -76,18 +79,23 @@ class EpsilonGreedy(Policy):
         return chances
 
     def choose(self, row: Row[A], rng: Random) -> A:
-        options = row.actions if rng.random() < self._threshold else row.greedy
-        return options[0] if len(options) == 1 else options[int(rng.random() * len(options))]
+        if rng.random() < self._threshold:
+            options = row.actions
+        elif row.leader is TIED:
+            options = row.greedy
+        else:
+            return row.leader
+        return options[int(rng.random() * len(options))]
 
     def expectation(self, row: Row[A], values: Row[A]) -> Real:
         """Use the closed form: (1 − ε) × the greedy actions' mean + ε × the mean of all."""
-        epsilon, greedy = self._explore, row.greedy
+        epsilon = self._explore
         if values is row:
             exploit = row.max
-        elif len(greedy) == 1:
-            exploit = values[greedy[0]]
+        elif row.leader is TIED:
+            exploit = divide(total(values[action] for action in row.greedy), len(row.greedy))
         else:
-            exploit = divide(total(values[action] for action in greedy), len(greedy))
+            exploit = values[row.leader]
         if isinstance(epsilon, float):
             return (1.0 - epsilon) * exploit + epsilon * fsum(values.values()) / len(row.actions)
         return (1 - epsilon) * exploit + divide(epsilon * total(values.values()), len(row.actions))
@@ -161,6 +169,23 @@ class FixedPolicy(Policy):
             if p and action not in values:
                 raise UnknownAction.of(action, state, values)
         return {action: chances.get(action, 0) for action in values}
+
+
+class FrozenPolicy(Policy):
+    """The policy of a prediction run: it sees no action values, and its odds are remembered."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._lotteries: dict[Any, Lottery[Any]] = {}
+
+    def probabilities(self, values: Mapping[A, Real], state: Any = None) -> dict[A, Real]:
+        return self._policy.distribution(state, values)
+
+    def choose(self, row: Row[A], rng: Random) -> A:
+        lottery: Lottery[A] | None = self._lotteries.get(row.state)
+        if lottery is None:
+            lottery = self._lotteries[row.state] = self._lottery(row)
+        return lottery.draw(rng)
 
 
 def check_policy(name: str, policy: Policy) -> Policy:

@@ -15,8 +15,14 @@ T = TypeVar("T")
 
 Actions: TypeAlias = Iterable[A] | Callable[[S], Iterable[A]]
 
-_NO_ACTION: Any = object()
 _MINUS_INF = -inf
+
+
+class _Tied:
+    """Stands in for the one best action where there are several."""
+
+
+TIED: Any = _Tied  # a class, as that keeps its identity through copying and pickling
 
 
 class UnknownAction(KeyError, ValueError):
@@ -110,11 +116,11 @@ class StateValues(Estimates[S]):
 class Row(Estimates[A]):
     """Q[state]: the value of each action, with `max` and the `greedy` actions kept up to date."""
 
-    __slots__ = ("_leader", "_runner_up", "actions", "greedy", "max", "state")
+    __slots__ = ("_runner_up", "actions", "greedy", "leader", "max", "state")
     max: Real
     greedy: tuple[A, ...]
-    _leader: A
-    _runner_up: Real
+    leader: A  # the greedy action if there is only one, and otherwise `TIED`
+    _runner_up: Real  # below `max`, and no action outside `greedy` is above it
 
     def __init__(self, table: str, state: Any, actions: tuple[A, ...], initial: Real) -> None:
         self.name = (table, state)
@@ -149,10 +155,10 @@ class Row(Estimates[A]):
         if not _MINUS_INF < value < inf:
             raise _not_finite(f"Q({self.state!r}, {key!r})", value)
         self._entries[key] = value
-        # Most updates move the one best action and leave it best, which needs no new search.
-        if key == self._leader and value > self._runner_up:
+        # Most updates leave the winner the winner, or a loser a loser, and need no new search.
+        if key == self.leader and value > self._runner_up:
             self.max = value
-        else:
+        elif value > self._runner_up or key in self.greedy:
             self._rank()
 
     def _rank(self) -> None:
@@ -167,7 +173,7 @@ class Row(Estimates[A]):
             elif value > second:
                 second = value
         self.max, self._runner_up, self.greedy = best, second, greedy
-        self._leader = greedy[0] if len(greedy) == 1 else _NO_ACTION
+        self.leader = greedy[0] if len(greedy) == 1 else TIED
 
 
 class _TerminalRow(Row[Any]):
@@ -185,7 +191,7 @@ class _TerminalRow(Row[Any]):
 class ActionValues(_Entries[S, Row[A]], Generic[S, A]):
     """Q[state][action]; `actions` is one collection for all states, or a function of the state."""
 
-    __slots__ = ("_terminal", "actions", "initial", "name")
+    __slots__ = ("_rows", "actions", "initial", "name")
 
     def __init__(self, actions: Actions[A, S], initial: Real = 0, name: str = "Q") -> None:
         self.name = name
@@ -193,14 +199,15 @@ class ActionValues(_Entries[S, Row[A]], Generic[S, A]):
         self.actions = actions if callable(actions) else ordered_actions("any", actions)
         self._entries = {}
         shown = (None,) if callable(self.actions) else self.actions
-        self._terminal: Row[A] = _TerminalRow(name, TERMINAL, shown, 0)
+        # The entries again, with TERMINAL's row, which can be read but is not listed.
+        self._rows: dict[Any, Row[A]] = {TERMINAL: _TerminalRow(name, TERMINAL, shown, 0)}
 
     def __getitem__(self, state: Any) -> Row[A]:
-        row = self._entries.get(state)
-        if row is None:
-            if state is TERMINAL:
-                return self._terminal
-            row = self._entries[state] = self._new_row(state)
+        try:
+            return self._rows[state]
+        except KeyError:
+            pass
+        row = self._rows[state] = self._entries[state] = self._new_row(state)
         return row
 
     def __setitem__(self, state: S, values: Mapping[A, Real]) -> None:

@@ -1,6 +1,6 @@
 """The book's episode loops."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
@@ -9,12 +9,14 @@ from tdref.chance import generator
 from tdref.environment import Environment, Move
 from tdref.experience import TERMINAL, Transition
 from tdref.learners.base import Behavior, ControlLearner, Learner, Listener
-from tdref.policies import EpsilonGreedy, Policy, Uniform, check_policy
-from tdref.tables import ActionValues, ordered_actions
+from tdref.policies import EpsilonGreedy, FrozenPolicy, Policy, Uniform, check_policy
+from tdref.tables import ActionValues, Row
 
 LONGEST_EPISODE = 1_000_000
 """Steps after which an episode is taken to be endless, unless `steps` or `max_steps` is given."""
 
+Q = ActionValues[Any, Any]
+Choose = Callable[[Row[Any], Random], Any]
 Step = Callable[[Any, Any], Move[Any]]
 
 
@@ -52,6 +54,7 @@ def train(
         learner: Any learner; a second call carries on from where it is.
         env: The environment.
         policy: How to act: by default `EpsilonGreedy(0.1)` for control, `Uniform()` for prediction.
+            Prediction is of one policy, so it asks about each state only once.
         episodes: The budget in episodes.
         steps: The budget in steps, which a continuing task needs.
         max_steps: A cap on each episode. It is not termination: the last update bootstraps.
@@ -78,34 +81,33 @@ def train(
     if on_step:
         update = _observed(update, on_step)
     play = _choose_then_update if learner.chooses_ahead else _update_then_choose
-    history = History([], [], [])
+    choose, q, rng = behavior.policy.choose, behavior.q, behavior.rng
+    history = returns, lengths, terminated = History([], [], [])
     cap = max_steps or steps or LONGEST_EPISODE
 
-    while len(history.lengths) != episodes and steps != 0:
-        reward_sum, length, last_state = play(
-            reset(), min(cap, steps or cap), behavior, step, update
-        )
+    while len(lengths) != episodes and steps != 0:
+        limit = cap if steps is None else min(cap, steps)
+        reward_sum, length, last_state = play(reset(), limit, choose, q, rng, step, update)
         if steps is not None:
             steps -= length
         elif max_steps is None and length == cap and last_state is not TERMINAL:
             raise EndlessEpisode(
-                f"episode {len(history.lengths) + 1} had not ended after {cap:,} steps: "
+                f"episode {len(lengths) + 1} had not ended after {cap:,} steps: "
                 "give steps= for a continuing task, or max_steps= to cap each episode"
             )
         learner.end_episode()
-        history.returns.append(reward_sum)
-        history.lengths.append(length)
-        history.terminated.append(last_state is TERMINAL)
+        returns.append(reward_sum)
+        lengths.append(length)
+        terminated.append(last_state is TERMINAL)
         if on_episode:
             on_episode(history)
     return history
 
 
 def _update_then_choose(
-    state: Any, limit: int, behavior: Behavior, step: Step, update: Listener
+    state: Any, limit: int, choose: Choose, q: Q, rng: Random, step: Step, update: Listener
 ) -> tuple[Real, int, Any]:
     """Play one episode by the boxes of TD(0) and Q-learning."""
-    choose, q, rng = behavior.policy.choose, behavior.q, behavior.rng
     reward_sum: Real = 0
     for length in range(1, limit + 1):  # noqa: B007
         action = choose(q[state], rng)
@@ -119,10 +121,9 @@ def _update_then_choose(
 
 
 def _choose_then_update(
-    state: Any, limit: int, behavior: Behavior, step: Step, update: Listener
+    state: Any, limit: int, choose: Choose, q: Q, rng: Random, step: Step, update: Listener
 ) -> tuple[Real, int, Any]:
     """Play one episode by Sarsa's box, in which A′ is picked before the update."""
-    choose, q, rng = behavior.policy.choose, behavior.q, behavior.rng
     reward_sum: Real = 0
     action = choose(q[state], rng)
     for length in range(1, limit + 1):  # noqa: B007
@@ -142,13 +143,8 @@ def _behavior(
     if isinstance(learner, ControlLearner):
         policy = check_policy("policy", policy or EpsilonGreedy(0.1))
         return Behavior(policy.timed(learner.clock, "behavior"), learner.q, rng)
-    fixed = check_policy("policy", policy or Uniform())
-
-    def actions(state: Any) -> Sequence[Any]:
-        # Prediction has no action values, so ask the policy whether it can do without.
-        return list(fixed.distribution(state, ordered_actions(state, env.actions(state))))
-
-    return Behavior(fixed, ActionValues(actions), rng)
+    fixed = FrozenPolicy(check_policy("policy", policy or Uniform()))
+    return Behavior(fixed, ActionValues(env.actions), rng)
 
 
 def _observed(update: Listener, on_step: Callable[[Transition], object]) -> Listener:

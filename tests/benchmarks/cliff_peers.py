@@ -143,8 +143,13 @@ def table_rl(algorithm):
     return run
 
 
-def rlax(algorithm, steps=25_000):
-    """Inside `lax.scan`, with every random number drawn ahead in one call."""
+def rlax_drawn_ahead(algorithm):
+    """As `rlax`, with all random numbers drawn in one call, so the loop holds only arithmetic."""
+    return rlax(algorithm, steps=200_000, drawn_ahead=True)
+
+
+def rlax(algorithm, steps=25_000, drawn_ahead=False):
+    """Inside `lax.scan`, with one key for each step and rlax's own ε-greedy sampler."""
     import jax
     import jax.numpy as jnp
     import rlax
@@ -154,7 +159,12 @@ def rlax(algorithm, steps=25_000):
     policy = rlax.epsilon_greedy(EPSILON)
 
     def choose(values, draw):
-        return jnp.minimum(jnp.sum(jnp.cumsum(policy.probs(values)) < draw), 3)
+        if drawn_ahead:
+            return jnp.minimum(jnp.sum(jnp.cumsum(policy.probs(values)) < draw), 3)
+        return policy.sample(draw, values)
+
+    def coin(draw):
+        return (draw < 0.5 if drawn_ahead else jax.random.bernoulli(draw)).astype(int)
 
     def step(carry, draws):
         q, s, a = carry
@@ -162,7 +172,7 @@ def rlax(algorithm, steps=25_000):
             a = choose(q[:, s].sum(0), draws[0])
         over = landings[s, a] == goal
         s2 = jnp.where(over, 0, landings[s, a])
-        i = (draws[1] < 0.5).astype(int) if algorithm == "Double Q" else 0
+        i = coin(draws[1]) if algorithm == "Double Q" else 0
         common, a2 = (q[i, s], a, rewards[s, a], 1.0 - over), a
         if algorithm == "Q-learning":
             error = rlax.q_learning(*common, q[0, s2])
@@ -178,10 +188,12 @@ def rlax(algorithm, steps=25_000):
     @jax.jit
     def learn(key):
         q = jnp.zeros((1 + (algorithm == "Double Q"), goal, 4))
-        return jax.lax.scan(step, (q, 0, 0), jax.random.uniform(key, (steps, 2)))[0][0]
+        draws = (jax.random.uniform if drawn_ahead else jax.random.split)(key, (steps, 2))
+        return jax.lax.scan(step, (q, 0, 0), draws)[0][0]
 
     def run():
-        learn(jax.random.key(0)).block_until_ready()
+        start_value = float(learn(jax.random.key(0))[:, 0].mean(0).max())
+        assert -40 < start_value < -12, "the loop did not learn the cliff"
         return steps
 
     run()

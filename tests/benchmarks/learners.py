@@ -16,7 +16,7 @@ LEARNERS = {
     "Expected Sarsa": (tdref.ExpectedSarsa, {"target": POLICY}),
     "Double Q": (tdref.DoubleQLearning, {}),
 }
-PEERS = ["table_rl", "introrl", "msdm", "rlax", "inlined"]
+PEERS = ["table_rl", "introrl", "msdm", "rlax", "rlax_drawn_ahead", "inlined"]
 
 
 def ours(algorithm):
@@ -51,7 +51,12 @@ def compare(algorithm):
 
 
 def start_up():
-    programs = ["pass", "import tdref", "from tdref import *; from tdref import envs"]
+    programs = [
+        "pass",
+        "import tdref",
+        "from tdref import QLearning, train",
+        "from tdref import *; from tdref import envs",
+    ]
     seconds = interleaved(
         {
             code: lambda c=code: [subprocess.run([sys.executable, "-c", c]) for _ in range(5)]

@@ -40,7 +40,7 @@ def python(code, **environment):
 def test_a_seed_gives_the_same_numbers_everywhere(hash_seed):
     # This pins sameness, not correctness. If it moves, users' seeded runs move: note that in the
     # changelog.
-    assert python(FINGERPRINT, PYTHONHASHSEED=hash_seed) == "6764c46d96730e63"
+    assert python(FINGERPRINT, PYTHONHASHSEED=hash_seed) == "0b1cc81c28d78ab5"
 
 
 def test_the_library_needs_only_the_standard_library():

@@ -62,7 +62,7 @@ def test_a_continuing_task_is_learned_on_a_step_budget():
 
 
 def test_an_endless_episode_is_an_error_only_without_a_budget_that_ends_it(monkeypatch):
-    monkeypatch.setattr(tdref.training, "LONGEST_EPISODE", 3)
+    monkeypatch.setattr("tdref.training.LONGEST_EPISODE", 3)
     td = tdref.TD0(alpha=1, gamma=1)
     with pytest.raises(ValueError, match="episode 1 had not ended after 3 steps"):
         train(td, LOOP, episodes=1)
