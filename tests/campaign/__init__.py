@@ -1,0 +1,1 @@
+"""The checker's error rates, on generated submissions: `python -m tests.campaign`."""

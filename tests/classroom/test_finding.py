@@ -1,0 +1,114 @@
+"""Who handed in what."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tdref.homework.classroom.finding import find
+from tdref.homework.classroom.imports import importers
+from tests.classroom.support import write
+
+
+def students(folder, names, **options):
+    found = find([write(folder, dict.fromkeys(names, ""))], **options)
+    return {
+        hand_in.student: [file.relative_to(folder).as_posix() for file in hand_in.code]
+        for hand_in in found.hand_ins
+    }
+
+
+def test_each_file_and_each_subfolder_is_a_student(tmp_path):
+    names = [
+        "ann.py",
+        "2 - bo.IPYNB",
+        "cy/hw.py",
+        "cy/src/more.py",
+        "di/",
+        "ed/essay.pdf",
+        "fay.zip",
+    ]
+    assert students(tmp_path, names) == {
+        "ann": ["ann.py"],
+        "2 - bo": ["2 - bo.IPYNB"],
+        "cy": ["cy/hw.py", "cy/src/more.py"],
+        "di": [],
+        "ed": [],
+        "fay": [],
+    }
+
+
+@pytest.mark.parametrize("place", ["", "ann/"])
+def test_junk_is_nobodys_work(tmp_path, place):
+    junk = [
+        "__MACOSX/ann/._hw.py",
+        "._hw.py",
+        ".ipynb_checkpoints/hw-checkpoint.ipynb",
+        "__pycache__/hw.py",
+        "my env/pyvenv.cfg",
+        "my env/bin/activate_this.py",
+        "conda/conda-meta/",
+        "conda/lib/os.py",
+        "conftest.py",
+    ]
+    names = ["ann/hw.py", *(place + name for name in junk)]
+    assert students(tmp_path, names) == {"ann": ["ann/hw.py"]}
+
+
+def test_a_test_file_is_known_by_its_imports_and_not_only_by_its_name(tmp_path):
+    write(tmp_path, {"test_assignment.py": "import pytest"})
+    assert students(tmp_path, ["test_student.py"]) == {"test_student": ["test_student.py"]}
+
+
+def test_a_folder_around_the_class_is_seen_through(tmp_path):
+    names = ["export/ann/hw.py", "export/bo/hw.py", "list.yml"]
+    assert list(students(tmp_path, names)) == ["ann", "bo"]
+
+
+def test_files_named_after_algorithms_are_one_students(tmp_path):
+    names = ["Q-Learning.py", "sarsa.py", "bo_sarsa.py"]
+    assert students(tmp_path, names) == {
+        tmp_path.name: ["Q-Learning.py", "sarsa.py"],
+        "bo_sarsa": ["bo_sarsa.py"],
+    }
+
+
+def test_a_folder_can_be_all_one_students(tmp_path):
+    found = students(tmp_path, ["a.py", "b/c.py"], folder_is_one_student=True)
+    assert found == {tmp_path.name: ["a.py", "b/c.py"]}
+
+
+def test_whatever_is_left_out_is_listed(tmp_path):
+    found = find([write(tmp_path, {"hw.py": "", "bo.docx": "", "plots/a.png": ""})])
+    assert sorted(path.name for path in found.left_out) == ["bo.docx", "plots"]
+
+
+def test_a_file_named_twice_is_found_once(tmp_path):
+    write(tmp_path, {"ann.py": "", "sarsa.py": ""})
+    found = find([tmp_path / "ann.py", tmp_path, tmp_path / "sarsa.py", tmp_path / "ann.py"])
+    assert [hand_in.code for hand_in in found.hand_ins] == [
+        [tmp_path / "ann.py"],
+        [tmp_path / "sarsa.py"],
+    ]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_links_do_not_lead_in_circles(tmp_path):
+    write(tmp_path, {"ann/hw.py": ""})
+    (tmp_path / "ann" / "up").symlink_to(tmp_path)
+    (tmp_path / "ann" / "gone.py").symlink_to(tmp_path / "nowhere")
+    assert students(tmp_path, []) == {"ann": ["ann/hw.py"]}
+
+
+def test_an_import_means_the_nearest_module(tmp_path, monkeypatch):
+    files = {
+        "ann/hw.py": "import random, tools\nfrom lib import plotting",
+        "ann/tools.py": "",
+        "bo/tools.py": "",
+        "tools.py": "",
+        "random.py": "",
+        "lib/plotting.py": "",
+    }
+    monkeypatch.chdir(write(tmp_path, files))
+    imported = [file for file, users in importers(list(map(Path, files))).items() if users]
+    assert imported == [Path("ann/tools.py"), Path("lib/plotting.py")]
