@@ -1,0 +1,54 @@
+"""Reference pages, made from the catalogue of mistakes and from the argument parsers."""
+
+import argparse
+from collections.abc import Iterable
+from importlib import import_module
+
+from tdref.cli.main import COMMANDS
+from tdref.homework.catalogue import MISTAKES, WARNINGS, Mistake
+from tdref.homework.results import ALGORITHMS, TITLES
+from tdref_site.cache import DOCS
+
+
+def page_title(page: str) -> str:
+    return (DOCS / page).read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
+def catalogue(entries: Iterable[Mistake]) -> str:
+    """A heading for each id, which is also its anchor."""
+    parts = []
+    for entry in entries:
+        titles = ", ".join(TITLES[algorithm] for algorithm in entry.algorithms)
+        where = "any algorithm" if set(entry.algorithms) == set(ALGORITHMS) else titles
+        parts += [
+            f"### `{entry.id}` {{#{entry.id}}}",
+            f"**{entry.summary}** {entry.explanation}",
+            f"Can occur in {where}. Read: [{page_title(entry.page)}](../{entry.page}).\n"
+            "{: .caption }",
+        ]
+    return "\n\n".join(parts)
+
+
+def checker_finds(page: str) -> str:
+    """A folded list of the ids whose reports send a student to this page of the notes."""
+    items = [
+        f"    - [`{entry.id}`](../manual/mistakes.md#{entry.id}): {entry.explanation}"
+        for entry in [*MISTAKES.values(), *WARNINGS.values()]
+        if entry.page == f"notes/{page}.md"
+    ]
+    return "\n".join(['??? bug "Sent here by the homework checker?"', "", *items]) if items else ""
+
+
+def command(name: str) -> str:
+    """A command's usage line, and a table of its arguments."""
+    parser = argparse.ArgumentParser(prog=f"tdref {name}", add_help=False)
+    import_module(f"tdref.cli.{name}").add_arguments(parser)
+    formatter = argparse.HelpFormatter(parser.prog, width=80)
+    formatter.add_usage(parser.usage, parser._actions, parser._mutually_exclusive_groups, prefix="")
+    rows = [
+        f"`{formatter._format_action_invocation(action)}`\n:   {formatter._expand_help(action)}"
+        for action in parser._actions
+        if action.help != argparse.SUPPRESS
+    ]
+    summary = COMMANDS[name][0].upper() + COMMANDS[name][1:]
+    return "\n\n".join([f"{summary}.", f"```text\n{formatter.format_help()}```", *rows])
