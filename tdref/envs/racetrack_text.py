@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 WALL, ROAD, START, FINISH = "W", ".", "S", "F"
@@ -16,6 +17,9 @@ _ADVICE = "give the size as rows,columns on the first line, or draw the road wit
 class _Line(NamedTuple):
     number: int
     text: str
+
+
+_Margins = tuple[list[_Line], list[_Line]]  # above the drawing, and below it
 
 
 class _Size(NamedTuple):
@@ -40,7 +44,7 @@ def read_grid(text: str) -> tuple[str, ...]:
     above, grid, below = lines[:first], lines[first:end], lines[end:]
     _check_area(len(grid), max(len(line.text.rstrip()) for line in grid))
 
-    if all(_is_explained(symbol) for line in grid for symbol in line.text.replace(" ", "")):
+    if _spaces_are_road(grid):
         grid = _with_spaces_as_road(above, grid, below, size)
     else:
         grid = _without_margins(grid)
@@ -56,6 +60,10 @@ def _meaning(symbol: str) -> str:
 
 def _is_explained(symbol: str) -> bool:
     return symbol.lower() in _MEANINGS
+
+
+def _spaces_are_road(grid: list[_Line]) -> bool:
+    return all(_is_explained(symbol) for line in grid for symbol in line.text.replace(" ", ""))
 
 
 def _numbered_lines(text: str) -> list[_Line]:
@@ -83,52 +91,65 @@ def _with_spaces_as_road(
     above: list[_Line], grid: list[_Line], below: list[_Line], size: _Size | None
 ) -> list[_Line]:
     """Tell the spaces that are road from those that only surround the drawing."""
-    width = size.columns if size else _width(grid)
-    top, bottom = _wide_enough(above[::-1], width)[::-1], _wide_enough(below, width)
-    # Many editors strip the spaces at the ends of lines; a size line says what was there.
-    stripped = size and not any(line.text.endswith(" ") for line in top + grid + bottom)
-    if size:
-        top, bottom = (above, below) if stripped else (top, bottom)
-        grid = _with_rows_of_road(top, grid, bottom, size)
-    else:
-        top = [] if _is_barrier(grid[0].text[:width]) else top
-        bottom = [] if _is_barrier(grid[-1].text[:width]) else bottom
+    if size is None:
+        width = _width(above, grid, below)
+        top, bottom = _open_margins(above, grid, below, width)
         for line in top + bottom:
-            if len(line.text) not in {width, len(grid[0].text)}:
+            if len(line.text) not in (width, len(grid[0].text)):
                 raise ValueError(f"line {line.number} may be a row of road or blank: {_ADVICE}")
-        grid = top + grid + bottom
-    return [
-        _Line(number, text.rstrip().ljust(width) if stripped or len(text) > width else text)
-        for number, text in grid
-    ]
+        return [_cut_to(width, line) for line in top + grid + bottom]
+
+    top, bottom = _margins(above, below, size.columns)
+    if any(line.text.endswith(" ") for line in top + grid + bottom):
+        return [_cut_to(size.columns, line) for line in _with_rows_of_road(top, grid, bottom, size)]
+    # Many editors strip the spaces at the ends of lines; the size line says what was there.
+    rows = _with_rows_of_road(above, grid, below, size)
+    return [_Line(number, text.ljust(size.columns)) for number, text in rows]
 
 
-def _width(grid: list[_Line]) -> int:
+def _cut_to(width: int, line: _Line) -> _Line:
+    """The line without any spaces beyond `width`."""
+    return _Line(line.number, line.text[:width] + line.text[width:].rstrip())
+
+
+def _width(above: list[_Line], grid: list[_Line], below: list[_Line]) -> int:
     """The number of columns, where spaces are road and no line gives the size."""
-    drawn = Counter(len(line.text.rstrip()) for line in grid)
-    widest = max(drawn)
-    shortest = min(grid, key=lambda line: len(line.text))
-    if len(shortest.text) < widest:
+    drawn = max(len(line.text.rstrip()) for line in grid)
+    shortest = min(len(line.text) for line in grid)
+    if shortest < drawn:
         # The rows are ragged: blame those that differ from most.
         return Counter(len(line.text) for line in grid).most_common(1)[0][0]
-    last_column = "".join(line.text[widest - 1] for line in grid)
-    if len(shortest.text) == widest or _is_barrier(last_column):
-        return widest
+    last_column = "".join(line.text[drawn - 1] for line in grid)
+    sealed = _is_barrier(last_column) and not any(_open_margins(above, grid, below, drawn))
+    if shortest == drawn or sealed:
+        return drawn
     for line in grid:
-        if len(line.text) != len(shortest.text):
+        if len(line.text) != shortest:
             raise ValueError(f"the spaces that end line {line.number} may be road: {_ADVICE}")
-    return len(shortest.text)
+    return shortest
+
+
+def _margins(above: list[_Line], below: list[_Line], width: int) -> _Margins:
+    """The blank lines next to the drawing that hold enough spaces to be rows of road."""
+    top, bottom = (
+        list(takewhile(lambda line: len(line.text) >= width, outward))
+        for outward in (above[::-1], below)
+    )
+    return top[::-1], bottom
+
+
+def _open_margins(
+    above: list[_Line], grid: list[_Line], below: list[_Line], width: int
+) -> _Margins:
+    """Those margins that a car could get to."""
+    top, bottom = _margins(above, below, width)
+    first, last = grid[0].text[:width], grid[-1].text[:width]
+    return [] if _is_barrier(first) else top, [] if _is_barrier(last) else bottom
 
 
 def _is_barrier(symbols: str) -> bool:
     """Whether no car gets past these cells, so that what lies beyond cannot matter."""
     return all(_meaning(symbol) in (WALL, FINISH) for symbol in symbols)
-
-
-def _wide_enough(blanks: list[_Line], width: int) -> list[_Line]:
-    """The blank lines, counted outward from the drawing, that could be rows of road."""
-    narrow = (index for index, line in enumerate(blanks) if len(line.text) < width)
-    return blanks[: next(narrow, len(blanks))]
 
 
 def _with_rows_of_road(
@@ -169,12 +190,12 @@ def _check_rectangle(grid: list[_Line], size: _Size | None) -> None:
     usual = next(line for line in grid if len(line.text) == width)
     for line in grid:
         if len(line.text) != width:
-            problem = f"has {len(line.text)} cells" if line.text else "is blank"
-            hint = "; if spaces were stripped from its end, " + _ADVICE
-            spaces_are_road = not size and any(" " in other.text for other in grid)
+            problem = f"has length {len(line.text)}" if line.text else "is blank"
+            perhaps_stripped = not size and len(line.text) < width and _spaces_are_road(grid)
+            hint = f"; if spaces were stripped from its end, {_ADVICE}" if perhaps_stripped else ""
             raise ValueError(
-                f"ragged rows: line {line.number} {problem}, but line {usual.number} has "
-                f"{width} cells{hint if spaces_are_road and len(line.text) < width else ''}"
+                f"ragged rows: line {line.number} {problem}, "
+                f"but line {usual.number} has length {width}{hint}"
             )
     if size and (len(grid), width) != (size.rows, size.columns):
         raise size.mismatch(f"the grid has {len(grid)} rows of {width}")

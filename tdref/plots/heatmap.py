@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from io import BytesIO
-from math import nan
+from math import ceil, floor, nan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MARK = "tdref race heat map"
 _SIGNATURE = re.compile(rb"(\x89PNG|GIF89a).*" + _MARK.encode(), re.DOTALL)
 
-_WALL, _UNTRIED, _START, _FINISH = "#3a3a3a", "#e8e8e8", "#ff4fc3", "#e3350d"
+_WALL, _UNTRIED, _START, _FINISH = "#a6a6a6", "#ffffff", "#ff4fc3", "#e3350d"
 _LINEAR_WITHIN = 10
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 200, 3000
 
@@ -132,7 +132,7 @@ class _Maps:
             interpolation="nearest",
         )
         shown = [values[cell] for cell in track.cells() if cell in values] or [0.0]
-        low, high = min(shown), max(shown)
+        low, high = float(floor(min(shown))), float(ceil(max(shown)))
         low = min(low, high - max(1.0, abs(high) * 1e-6))
         scale = SymLogNorm(_LINEAR_WITHIN, 1, low, high) if logarithmic else Normalize(low, high)
         image = axes.imshow(
