@@ -8,6 +8,7 @@ __all__ = [
     "TD0",
     "TERMINAL",
     "ActionValues",
+    "AfterstateQLearning",
     "ByEpisode",
     "ByVisit",
     "DoubleExpectedSarsa",
@@ -58,6 +59,7 @@ if TYPE_CHECKING:
     from tdref.experience import TERMINAL, Episode, Terminal, Transition
     from tdref.learners import (
         TD0,
+        AfterstateQLearning,
         DoubleExpectedSarsa,
         DoubleQLearning,
         ExpectedSarsa,

@@ -27,6 +27,8 @@ def total(values: Iterable[Real]) -> Real:
 
 def check_finite(name: str, value: Real) -> Real:
     """Return `value` if it is a number other than NaN or an infinity."""
+    if type(value) is Fraction:
+        return value  # always finite, and slow to compare with a float
     # The concrete types come first, as the abstract one is ten times slower to test.
     if not isinstance(value, (float, int, AnyReal)) or not -inf < value < inf:
         raise ValueError(f"{name} must be a finite number, not {value!r}")

@@ -29,8 +29,8 @@ class _LinkedRow(Row[A]):
 class _Half(ActionValues[S, A]):
     __slots__ = ("_index", "_mean")
 
-    def __init__(self, mean: "MeanActionValues[S, A]", index: int) -> None:
-        super().__init__(mean.actions, mean.initial, f"Q{index + 1}")
+    def __init__(self, mean: "MeanActionValues[S, A]", index: int, name: str) -> None:
+        super().__init__(mean.actions, mean.initial, name)
         self._mean, self._index = mean, index
 
     def _new_row(self, state: S) -> Row[A]:
@@ -46,7 +46,7 @@ class MeanActionValues(ActionValues[S, A]):
 
     def __init__(self, actions: Actions[A, S], initial: Real) -> None:
         super().__init__(actions, initial)
-        self.halves: tuple[ActionValues[S, A], ActionValues[S, A]] = _Half(self, 0), _Half(self, 1)
+        self.halves: list[ActionValues[S, A]] = [_Half(self, 0, "Q1"), _Half(self, 1, "Q2")]
 
     def _new_row(self, state: S) -> Row[A]:
         actions = self._offered(state)

@@ -127,7 +127,8 @@ class Row(Estimates[A]):
         self.state = state
         self.actions = actions
         self._entries = dict.fromkeys(actions, initial)
-        self._rank()
+        self.max, self._runner_up = initial, _MINUS_INF
+        self._set_greedy(actions)
 
     @staticmethod
     def of(values: Mapping[A, Real], state: Any = None) -> "Row[A]":
@@ -155,11 +156,22 @@ class Row(Estimates[A]):
         if not _MINUS_INF < value < inf:
             raise _not_finite(f"Q({self.state!r}, {key!r})", value)
         self._entries[key] = value
-        # Most updates leave the winner the winner, or a loser a loser, and need no new search.
-        if key == self.leader and value > self._runner_up:
-            self.max = value
-        elif value > self._runner_up or key in self.greedy:
+        # Searching the row is the costliest part of a step, so it is done only when it must be.
+        if key == self.leader:
+            if value > self._runner_up:
+                self.max = value
+            else:
+                self._rank()
+        elif value > self.max:
+            self._runner_up, self.max, self.greedy, self.leader = self.max, value, (key,), key
+        elif value == self.max:
             self._rank()
+        else:
+            if value > self._runner_up:
+                self._runner_up = value
+            if key in self.greedy:
+                place = self.greedy.index(key)
+                self._set_greedy(self.greedy[:place] + self.greedy[place + 1 :])
 
     def _rank(self) -> None:
         best: Real = _MINUS_INF
@@ -172,7 +184,11 @@ class Row(Estimates[A]):
                 greedy += (action,)
             elif value > second:
                 second = value
-        self.max, self._runner_up, self.greedy = best, second, greedy
+        self.max, self._runner_up = best, second
+        self._set_greedy(greedy)
+
+    def _set_greedy(self, greedy: tuple[A, ...]) -> None:
+        self.greedy = greedy
         self.leader = greedy[0] if len(greedy) == 1 else TIED
 
 

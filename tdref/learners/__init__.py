@@ -1,5 +1,6 @@
 """One small class per update rule."""
 
+from tdref.learners.afterstates import AfterstateQLearning
 from tdref.learners.base import ControlLearner, Learner, PredictionLearner
 from tdref.learners.double import DoubleExpectedSarsa, DoubleQLearning
 from tdref.learners.expected_sarsa import ExpectedSarsa
@@ -16,6 +17,7 @@ from tdref.learners.td0 import TD0, OffPolicyTD0
 
 __all__ = [
     "TD0",
+    "AfterstateQLearning",
     "ControlLearner",
     "DoubleExpectedSarsa",
     "DoubleQLearning",

@@ -118,6 +118,11 @@ def test_only_floats_may_miss_one_and_only_by_rounding():
             check_distribution("these", probabilities)
 
 
+def test_a_lottery_checks_its_probabilities():
+    with pytest.raises(ValueError, match=r"prizes add up to 0\.5"):
+        Lottery("prizes", [(0.5, "a")])
+
+
 def test_a_lottery_never_gives_a_prize_of_probability_zero():
     lottery = Lottery("prizes", [(0, "no"), (0.25, "a"), (0, "no"), (0.7499999, "b"), (0, "no")])
     rng = Scripted(0.0, 0.24, 0.25, 1 - 2**-53)

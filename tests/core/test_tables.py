@@ -1,13 +1,13 @@
 import copy
 import pickle
 from fractions import Fraction as F
+from itertools import product
 from math import inf, nan
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
 
 from tdref import TERMINAL, ActionValues, DoubleQLearning, StateValues
+from tdref.tables import TIED
 
 
 def test_an_unwritten_entry_holds_the_initial_value():
@@ -75,15 +75,15 @@ def test_a_set_of_actions_gets_an_order_that_hashing_cannot_change():
     assert ActionValues(dict.fromkeys("zyx").keys())["A"].actions == tuple("zyx")
 
 
-@given(st.lists(st.tuples(st.sampled_from("xyz"), st.integers(-3, 3)), min_size=10, max_size=40))
-@example([("x", 3), ("y", 1), ("z", 2), ("x", 2), ("x", 3), ("x", 1)])
-@example([("x", 1), ("y", 3), ("y", 1), ("z", 1), ("x", 2)])
-def test_a_row_always_knows_its_max_and_its_greedy_actions(writes):
-    row = ActionValues("xyz")["A"]
-    for action, value in writes:
-        row[action] = value
-        assert row.max == max(row.values())
-        assert row.greedy == tuple(a for a in "xyz" if row[a] == row.max)
+def test_a_row_always_knows_its_max_and_its_greedy_actions():
+    """Every sequence of four writes of four values to three actions."""
+    for writes in product(product("xyz", range(-2, 2)), repeat=4):
+        row = ActionValues("xyz")["A"]
+        for action, value in writes:
+            row.store(action, value)
+            best = tuple(a for a in "xyz" if row[a] == max(row.values()))
+            assert (row.max, row.greedy) == (row[best[0]], best)
+            assert row.leader == (best[0] if len(best) == 1 else TIED)
 
 
 def test_the_double_mean_follows_both_tables_and_cannot_be_written():
