@@ -1,4 +1,4 @@
-"""The tables V[state] and Q[state][action].
+"""The tables `V[state]` and `Q[state][action]`.
 
 Any state can be read, and holds the initial value until it is written. `TERMINAL` always reads 0.
 """
@@ -205,7 +205,7 @@ class _TerminalRow(Row[Any]):
 
 
 class ActionValues(_Entries[S, Row[A]], Generic[S, A]):
-    """Q[state][action]; `actions` is one collection for all states, or a function of the state."""
+    """`Q[state][action]`; `actions` is one collection, or a function of the state."""
 
     __slots__ = ("_rows", "actions", "initial", "name")
 
@@ -228,6 +228,11 @@ class ActionValues(_Entries[S, Row[A]], Generic[S, A]):
 
     def __setitem__(self, state: S, values: Mapping[A, Real]) -> None:
         self[state].update(values)
+
+    def update(self, rows: Mapping[S, Mapping[A, Real]]) -> None:
+        """Write several rows."""
+        for state, values in rows.items():
+            self[state] = values
 
     def _offered(self, state: S) -> tuple[A, ...]:
         actions = self.actions

@@ -28,7 +28,7 @@ CORE_MODULES = "arithmetic chance double_tables experience policies schedules ta
 
 TESTS_FOR = {
     **{f"tdref/{name}.py": CORE for name in CORE_MODULES.split()},
-    "tdref/learners/afterstates.py": ["tests/core/test_afterstates.py"],
+    "tdref/learners/afterstates.py": ["tests/experiments/test_car_rental.py"],
     "tdref/learners": CORE,
     "tdref/solvers": ["tests/solvers"],
     "tdref/batch": ["tests/theorems/test_batch.py", "tests/solvers"],

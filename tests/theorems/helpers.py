@@ -7,16 +7,14 @@ PAIRS = [(state, action) for state in STATES for action in ACTIONS]
 
 def holding(table, learner):
     """The learner, with its V or Q set to `table`."""
-    destination = learner.v if hasattr(learner, "v") else learner.q
-    for state in table:
-        destination[state] = table[state]
+    (learner.v if hasattr(learner, "v") else learner.q).update(table)
     return learner
 
 
 def holding_both(q1, q2, learner):
     """The double learner, with its two tables set."""
-    for state in q1:
-        learner.q1[state], learner.q2[state] = q1[state], q2[state]
+    learner.q1.update(q1)
+    learner.q2.update(q2)
     return learner
 
 

@@ -116,7 +116,7 @@ def test_the_other_table_supplies_the_next_value_and_not_the_reward():
     """Equation (6.10): the target is the reward 1, plus Q2 at Q1's best action, 4."""
     q1, q2 = {"next": {0: 1, 1: 0}}, {"here": {0: 50}, "next": {0: 4, 1: 10}}
     learner = DoubleQLearning([0, 1], alpha=1, gamma=1)
-    holding_both(q1 | {"here": {}}, q2, learner).update("here", 0, 1, "next", table=1)
+    holding_both(q1, q2, learner).update("here", 0, 1, "next", table=1)
     assert learner.q1["here"][0] == 5
 
 
