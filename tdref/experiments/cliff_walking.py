@@ -23,9 +23,10 @@ METHODS = ("Sarsa", "Q-learning", "Expected Sarsa")
 REWARD = "Reward per episode"
 
 
-def _trained(
+def learn_cliff(
     method: str, alpha: float, episodes: int, rng: Random
 ) -> tuple[ControlLearner[Cell, str], list[Any]]:
+    """One run: the trained learner, and each episode's reward."""
     env, policy = CliffWalking(), EpsilonGreedy(EPSILON)
     rules: dict[str, Any] = {
         "Sarsa": Sarsa,
@@ -49,7 +50,7 @@ def asymptotes() -> dict[str, float]:
 def walk_cliff(method: str, alpha: float, episodes: int, rng: Random) -> Measurements:
     """One run: each episode's reward, and a vote in each state for the action it ends up with."""
     env = CliffWalking()
-    learner, returns = _trained(method, alpha, episodes, rng)
+    learner, returns = learn_cliff(method, alpha, episodes, rng)
     greedy = {state: learner.q[state].greedy[0] for state in env.states()}
     late = returns[episodes // 5 :]
     return {
@@ -106,7 +107,7 @@ def cliff(
 
 def mean_reward(method: str, alpha: float, episodes: int, rng: Random) -> Measurements:
     """One run: the reward per episode, over all of its episodes."""
-    return {"mean": [fsum(_trained(method, alpha, episodes, rng)[1]) / episodes]}
+    return {"mean": [fsum(learn_cliff(method, alpha, episodes, rng)[1]) / episodes]}
 
 
 def step_size_interim(

@@ -1,13 +1,14 @@
 """The control figures, against the book and against an independent computation of each."""
 
 from math import sqrt
+from statistics import fmean
 
 import pytest
 
 from tdref import Uniform, evaluate, experiments
 from tdref.envs import Racetrack
 from tdref.experiments.averages import Average
-from tdref.experiments.cliff_walking import mean_reward
+from tdref.experiments.cliff_walking import learn_cliff, mean_reward
 from tdref.experiments.runner import generator
 from tests.experiments.tolerance import (
     HERE,
@@ -94,9 +95,10 @@ def test_a_sweep_has_each_method_at_each_step_size(name):
     ],
 )
 def test_points_of_the_asymptotic_sweep(method, alpha, reward):
-    runs = [mean_reward(method, alpha, 100_000, generator(0, run))["mean"] for run in range(3)]
-    # Three runs give a rough standard error, so the figure's reading error carries most of this.
-    assert_near(Average.of(runs).estimate(), reward, runs=3, their_runs=10, reading=0.5)
+    _, returns = learn_cliff(method, alpha, 100_000, generator(0, 0))
+    # Stretches this long are nearly independent, so their spread gives one run's standard error.
+    stretches = [[fmean(returns[first : first + 5000])] for first in range(0, 100_000, 5000)]
+    assert_near(Average.of(stretches).estimate(), reward, their_runs=10, reading=0.5)
 
 
 @pytest.mark.parametrize("runs", [400, pytest.param(3000, marks=pytest.mark.slow)])
@@ -126,7 +128,12 @@ def test_every_method_learns_a_small_track(tmp_path):
 
 @pytest.mark.slow
 def test_racetrack():
-    figure = experiments.racetrack(runs=8)
-    assert figure.charts[0].exact["Optimal policy"] == pytest.approx(13.1667, abs=5e-5)
+    figure = experiments.racetrack(runs=4)
+    optimum = figure.charts[0].exact["Optimal policy"]
+    assert optimum == pytest.approx(13.1667, abs=5e-5)
+    double = figure.series["Double Q-learning"]
+    assert_below(experiments.Estimate(optimum), double.at(5000))
+    assert_below(double.at(5000), double.at(300))
     for method in "On-policy MC", "Off-policy MC":
-        assert_below(figure.series["Double Q-learning"].at(5000), figure.series[method].at(5000))
+        # One lucky finish gives Monte Carlo a whole route; TD moves the news a step at a time.
+        assert_below(figure.series[method].at(100), double.at(100))

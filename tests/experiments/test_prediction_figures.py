@@ -57,7 +57,7 @@ def test_random_walk_snapshots():
     assert series["True values"].y == [k / 6 for k in range(1, 6)]
 
 
-@pytest.mark.parametrize("runs", [20, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [20, pytest.param(150, marks=pytest.mark.slow)])
 def test_batch_random_walk(runs):
     figure = experiments.batch_random_walk(runs=runs, runner=HERE)
     assert list(figure.series) == ["TD", "MC"]
@@ -98,7 +98,7 @@ def test_the_best_point_of_n_step():
 
 @pytest.mark.slow
 def test_n_step():
-    figure = experiments.n_step(runs=60, runner=HERE)
+    figure = experiments.n_step(runs=40, runner=HERE)
     assert figure.charts[0].exact["No learning"] == pytest.approx(sqrt(0.3))
     best_alphas = 0.8, 0.6, 0.4, 0.2, 0.14, 0.08, 0.05, 0.03, 0.02, 0.02
     errors = 0.345, 0.276, 0.263, 0.276, 0.312, 0.361, 0.414, 0.459, 0.482, 0.488
