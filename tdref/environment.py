@@ -1,15 +1,18 @@
 """What every environment is: dynamics stated once, from which sampling and solving both derive."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from math import isfinite
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count
+from math import inf, isfinite
 from random import Random
-from typing import Generic, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from tdref.arithmetic import Real, check_finite
 from tdref.chance import Lottery, check_distribution
 from tdref.experience import TERMINAL, A, S, Terminal
 from tdref.tables import UnknownAction, ordered_actions
+
+T = TypeVar("T")
 
 Outcome: TypeAlias = tuple[Real, Real, S | Terminal]
 """(probability, reward, next state)"""
@@ -55,16 +58,35 @@ class Environment(ABC, Generic[S, A]):
     def simulator(self, rng: Random) -> Simulator[S, A]:
         """Make `reset()` and `step(state, action)`, which sample the dynamics with `rng`."""
         starts = Lottery("the start states", zip(*split_starts(self), strict=True))
-        remembered: dict[S, dict[A, tuple[Move[S] | None, Lottery[Move[S]]]]] = {}
+        remembered: dict[S, dict[A, tuple[Move[S] | None, Any]]] = {}
+        draws: dict[int, Lottery[int]] = {}
+
+        def prepare(which: int, rewards: Sequence[Real], states: Sequence[Any]) -> Any:
+            if len(states) == 1:
+                return (rewards[0], states[0], states[0] is TERMINAL), None
+            if which not in draws:
+                draws[which] = Lottery("outcomes", zip(reader.distributions[which], count()))
+            return None, (draws[which], rewards, states)
+
+        reader = OutcomeReader(prepare)
+
+        def look_up(state: S, action: A) -> Any:
+            self.check_action(state, action)
+            outcomes = self.outcomes(state, action)
+            if sure := sure_outcome(outcomes):
+                return (*sure, sure[1] is TERMINAL), None
+            return reader.read(state, action, outcomes)
 
         def step(state: S, action: A) -> Move[S]:
             try:
-                certain, lottery = remembered[state][action]
+                certain, chance = remembered[state][action]
             except KeyError:
-                lottery = self._lottery(state, action)
-                certain = lottery.prizes[0] if len(lottery.prizes) == 1 else None
-                remembered.setdefault(state, {})[action] = certain, lottery
-            return certain or lottery.draw(rng)
+                certain, chance = remembered.setdefault(state, {})[action] = look_up(state, action)
+            if certain:
+                return certain
+            lottery, rewards, states = chance
+            drawn = lottery.draw(rng)
+            return rewards[drawn], states[drawn], states[drawn] is TERMINAL
 
         return lambda: starts.draw(rng), step
 
@@ -73,11 +95,54 @@ class Environment(ABC, Generic[S, A]):
         if action not in self.actions(state):
             raise UnknownAction.of(action, state, self.actions(state))
 
-    def _lottery(self, state: S, action: A) -> Lottery[Move[S]]:
-        self.check_action(state, action)
-        name = describe(state, action)
-        outcomes = zip(*split_outcomes(name, self.outcomes(state, action)), strict=True)
-        return Lottery(name, ((p, (reward, to, to is TERMINAL)) for p, reward, to in outcomes))
+
+class OutcomeReader(Generic[T]):
+    """Checks lists of outcomes, and hands `prepare` (distribution number, rewards, next states).
+
+    Fractions are slow to add and to hash, and big environments repeat themselves, so a distribution
+    that was seen before is not checked again. Outcomes of probability 0 are dropped.
+    """
+
+    def __init__(self, prepare: Callable[[int, Sequence[Real], Sequence[Any]], T]) -> None:
+        self.distributions: list[Sequence[Real]] = []
+        self._prepare = prepare
+        self._number_like: dict[Hashable, int] = {}
+        self._last: tuple[object, T] | None = None
+
+    def read(self, state: object, action: object, outcomes: Iterable[Outcome[S]]) -> T:
+        """Prepare a pair's outcomes, or give the last result again if they are the same."""
+        if self._last and outcomes == self._last[0]:  # as when one crash follows another
+            return self._last[1]
+        prepared = self.prepare(describe(state, action), outcomes)
+        if isinstance(outcomes, list):
+            self._last = outcomes.copy(), prepared
+        return prepared
+
+    def prepare(self, name: str, outcomes: Iterable[Outcome[S]]) -> T:
+        """Prepare any outcomes; errors call them `name`."""
+        probabilities, rewards, states = split_outcomes(name, outcomes)
+        likeness = len(probabilities), probabilities[0], probabilities[-1]
+        number = self._number_like.get(likeness)
+        if number is None or self.distributions[number] != probabilities:
+            check_distribution(name, probabilities)
+            if not all(probabilities):
+                listed = zip(probabilities, rewards, states, strict=True)
+                return self.prepare(name, [outcome for outcome in listed if outcome[0]])
+            number = self._number_like[likeness] = len(self.distributions)
+            self.distributions.append(probabilities)
+        return self._prepare(number, rewards, states)
+
+
+def sure_outcome(outcomes: Sequence[Outcome[S]]) -> tuple[Real, S | Terminal] | None:
+    """Give (reward, next state) in the commonest case, one outcome that is plainly in order."""
+    match outcomes:
+        case [(1, int() | float() as reward, next_state)] if -inf < reward < inf:
+            try:
+                hash(next_state)
+            except TypeError:
+                return None
+            return reward, next_state
+    return None
 
 
 def describe(state: object, action: object) -> str:

@@ -6,7 +6,9 @@ from typing import Any
 
 from tdref.arithmetic import Real
 from tdref.solvers.model import END, Model, gamble
-from tdref.solvers.precision import Number, Precision, as_fraction
+from tdref.solvers.precision import EXACT, Number, Precision, as_fraction
+
+MAX_EXACT_TERMS = 1_000_000
 
 Edge = tuple[int, int]  # a node, and a position in its list of targets
 
@@ -20,6 +22,11 @@ class Graph:
 
     def __init__(self, model: Model[Any, Any], gamma: Real, precision: Precision) -> None:
         """Make a choice node of each state, and a chance node of each lottery."""
+        if precision is EXACT and model.count_random_rewards() > MAX_EXACT_TERMS:
+            raise ValueError(
+                f"over {MAX_EXACT_TERMS:,} outcomes have random rewards, too many for the "
+                "fractions that exact=True needs, as does gamma=1 where a loop both gains and loses"
+            )
         self.model = model
         self.precision = precision
         self.zero = precision.number(0)

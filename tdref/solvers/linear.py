@@ -13,7 +13,7 @@ from tdref.solvers.precision import EXACT, FLOAT, Number, Precision
 
 MAX_WORK = 5 * 10**8  # steps of elimination in floats, or their equal in time: a minute or two
 
-# A method yields the work that it expects to have done after its next step, and returns the values.
+# Before each step a method yields the work that it foresees, and in the end it returns the values.
 Method = Generator[float, None, list[Number]]
 
 
@@ -29,7 +29,7 @@ class System(NamedTuple):
 
 
 def solve_system(system: System, precision: Precision) -> list[Number]:
-    """Give both methods equal time, and take the first answer.
+    """Let both methods take turns, and take the first answer.
 
     Elimination wins on small, thin and slow-mixing chains, and sweeping on large, tangled ones.
     """
@@ -118,6 +118,7 @@ def sweep(system: System, precision: Precision) -> Method:
         for reward, out, pivot in zip(system.rewards, system.exits, pivots, strict=True)
     ]
     earned = [zero] * len(rows)
+    spread = zero
     while True:
         for state, row in enumerate(rows):
             earn, leave, stay = fresh[state]
@@ -130,13 +131,16 @@ def sweep(system: System, precision: Precision) -> Method:
             earned[state] += earn
         fresh = [(zero, zero, zero)] * len(rows)
         earning, leaving, staying = zip(*latest, strict=True)
+        work += step
         if all(leaving):
             ratios = list(map(truediv, earning, leaving))
             least = min(ratios)
-            doubt = (max(ratios) - least) * 2 / precision.tolerance
+            last_spread, spread = spread, max(ratios) - least
+            doubt = 2 * spread / precision.tolerance
             if all(doubt * s <= e + least * s for e, s in zip(earned, staying, strict=True)):
                 return [e + least * s for e, s in zip(earned, staying, strict=True)]
-        work += step
+            if 10 * spread < 9 * last_spread:
+                work -= 0.9 * step  # at this rate sweeps will win, so give them most of the time
         yield work
 
 

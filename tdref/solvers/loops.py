@@ -15,6 +15,9 @@ from tdref.solvers.precision import Number
 
 Allowed = Callable[[int, Number, int], bool]  # node, reward, target: may a loop use this edge?
 
+_GAINS = "is unbounded", "earns a positive reward on average"
+_BREAKS_EVEN = "is undefined", "has gains and losses that cancel but never stop"
+
 
 def find_loops(graph: Graph, nodes: Iterable[int], allowed: Allowed) -> list[list[int]]:
     """The largest loops among `nodes` that use allowed edges only."""
@@ -80,8 +83,8 @@ def merge_free_loops(graph: Graph, idle: Number) -> None:
         graph.set_choice(hub, *zip(*ways_out, strict=True))
 
 
-def paying_loops(graph: Graph) -> list[list[int]]:
-    """The loops within which some step has a positive reward."""
+def mixed_loops(graph: Graph) -> list[list[int]]:
+    """The loops that both gain and lose; one that only gains is refused. Merge free loops first."""
 
     def pays(nodes: Iterable[int], inside: Callable[[int], bool]) -> bool:
         paying = (node for node in nodes if max(graph.rewards[node]) > 0)
@@ -91,7 +94,11 @@ def paying_loops(graph: Graph) -> list[list[int]]:
     if not pays(everywhere, lambda target: target != END):
         return []
     loops = find_loops(graph, everywhere, lambda node, reward, target: True)
-    return [loop for loop in loops if pays(loop, set(loop).__contains__)]
+    loops = [loop for loop in loops if pays(loop, set(loop).__contains__)]
+    for loop in loops:
+        for without_loss in find_loops(graph, loop, lambda node, reward, target: reward >= 0):
+            _refuse(graph, without_loss, *_GAINS)
+    return loops
 
 
 def refuse_loops_that_do_not_lose(graph: Graph) -> None:
@@ -100,7 +107,7 @@ def refuse_loops_that_do_not_lose(graph: Graph) -> None:
     Let every node quit for nothing. Policy iteration then prefers to go on for ever only where
     that earns a profit, and is indifferent only where it breaks even.
     """
-    members = {node: None for loop in paying_loops(graph) for node in loop}
+    members = {node: None for loop in mixed_loops(graph) for node in loop}
     for node in range(1, len(graph)):
         moves = [(graph.zero, END)]
         if node in members and graph.weights[node] is None:
@@ -109,15 +116,15 @@ def refuse_loops_that_do_not_lose(graph: Graph) -> None:
             moves.append((graph.zero, graph.duplicate(node)))
         graph.set_choice(node, *zip(*moves, strict=True))
     try:
-        values, _ = iterate(graph, graph.incoming(), [0] * len(graph), 0)
+        values = iterate(graph, graph.incoming(), [0] * len(graph), 0).values
     except Endless as error:
-        _refuse(graph, error.nodes, "is unbounded", "earns a positive reward on average")
+        _refuse(graph, error.nodes, *_GAINS)
 
     def is_as_good(node: int, reward: Number, target: int) -> bool:
         return graph.weights[node] is not None or bool(values[node] == reward + values[target])
 
     for loop in find_loops(graph, range(len(graph)), is_as_good):
-        _refuse(graph, loop, "is undefined", "has gains and losses that cancel but never stop")
+        _refuse(graph, loop, *_BREAKS_EVEN)
 
 
 def _refuse(graph: Graph, loop: list[int], verdict: str, reason: str) -> NoReturn:

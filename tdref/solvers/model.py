@@ -1,12 +1,10 @@
 """An environment's dynamics, read once, checked and numbered, in the environment's own numbers."""
 
 from collections.abc import Hashable, Sequence
-from math import inf
 from typing import Any, Generic
 
 from tdref.arithmetic import Real
-from tdref.chance import check_distribution
-from tdref.environment import Environment, check_size, describe, split_outcomes, split_starts
+from tdref.environment import Environment, OutcomeReader, check_size, split_starts, sure_outcome
 from tdref.experience import TERMINAL, A, S
 from tdref.solvers.precision import Gamble
 from tdref.tables import ordered_actions
@@ -45,69 +43,54 @@ class Model(Generic[S, A]):
         self.actions: dict[int, Sequence[A]] = {}
         self.rewards: dict[int, list[Real | Gamble]] = {}
         self.targets: dict[int, Sequence[int]] = {}  # of states and lotteries alike
-        self.distributions: list[Sequence[Real]] = []
         self.lotteries: dict[int, int] = {}  # node: position in `distributions`
         self._nodes = _Numbering()
-        self._distribution_like: dict[Hashable, int] = {}
         self._lottery_of: dict[Hashable, int] = {}
+        self._reader = OutcomeReader(self._move)
+        self.distributions = self._reader.distributions
 
         # The default states() would only make the walk that is made below.
         if type(env).states is not Environment.states:
             for state in env.states():
                 self._nodes[state]
-        starts = zip(*split_starts(env), strict=True)
-        _, self.start = self._move("the start states", [(p, 0, state) for p, state in starts])
+        starts = [(p, 0, state) for p, state in zip(*split_starts(env), strict=True)]
+        _, self.start = self._reader.prepare("the start states", starts)
         self._read(env)
         self.size = self._nodes.size
 
     def _read(self, env: Environment[S, A]) -> None:
         nodes = self._nodes
-        last_outcomes: object = object()
         for state in nodes.states:  # which grows as states are found
             node = nodes[state]
             self.states[node] = state
-            actions = self.actions[node] = ordered_actions(state, env.actions(state))
-            rewards = self.rewards[node] = []
-            targets: list[int] = []
-            self.targets[node] = targets
-            for action in actions:
+            self.actions[node] = ordered_actions(state, env.actions(state))
+            rewards: list[Real | Gamble] = []
+            targets = []
+            for action in self.actions[node]:
                 outcomes = env.outcomes(state, action)
-                match outcomes:  # the commonest case needs no more checking than this
-                    case [(1, int() | float() as reward, to)] if -inf < reward < inf:
-                        try:
-                            targets.append(nodes[to])
-                            rewards.append(reward)
-                            continue
-                        except TypeError:  # not hashable, which `_move` will explain
-                            pass
-                if outcomes != last_outcomes:  # as one crash often follows another
-                    mean, target = self._move(describe(state, action), outcomes)
-                    last_outcomes = outcomes.copy() if isinstance(outcomes, list) else object()
-                rewards.append(mean)
-                targets.append(target)
+                if sure := sure_outcome(outcomes):
+                    rewards.append(sure[0])
+                    targets.append(nodes[sure[1]])
+                else:
+                    reward, target = self._reader.read(state, action, outcomes)
+                    rewards.append(reward)
+                    targets.append(target)
+            self.rewards[node], self.targets[node] = rewards, targets
 
-    def _move(self, name: str, outcomes: Sequence[Any]) -> tuple[Real | Gamble, int]:
-        probabilities, rewards, states = split_outcomes(name, outcomes)
-        # Fractions are slow to add and to hash: look up by two of them, and check each list once.
-        likeness = len(probabilities), probabilities[0], probabilities[-1]
-        which = self._distribution_like.get(likeness)
-        if which is None or self.distributions[which] != probabilities:
-            check_distribution(name, probabilities)
-            if not all(probabilities):
-                possible = zip(probabilities, rewards, states, strict=True)
-                return self._move(name, [outcome for outcome in possible if outcome[0]])
-            which = self._distribution_like[likeness] = len(self.distributions)
-            self.distributions.append(probabilities)
-        target = self._nodes[states[0]] if len(states) == 1 else self._lottery(which, states)
-        return gamble(self.distributions[which], rewards), target
-
-    def _lottery(self, which: int, states: Sequence[Any]) -> int:
+    def _move(
+        self, which: int, rewards: Sequence[Real], states: Sequence[Any]
+    ) -> tuple[Real | Gamble, int]:
         targets = tuple(map(self._nodes.__getitem__, states))
-        node = self._lottery_of.get((which, targets))
+        node = targets[0] if len(targets) == 1 else self._lottery_of.get((which, targets))
         if node is None:
             node = self._lottery_of[which, targets] = self._nodes.new_node()
             self.lotteries[node], self.targets[node] = which, targets
-        return node
+        return gamble(self.distributions[which], rewards), node
+
+    def count_random_rewards(self) -> int:
+        """How many terms the mean rewards take to add up."""
+        rewards = (reward for row in self.rewards.values() for reward in row)
+        return sum(len(reward.rewards) for reward in rewards if isinstance(reward, Gamble))
 
 
 def gamble(probabilities: Sequence[Real], rewards: Sequence[Real | Gamble]) -> Real | Gamble:

@@ -12,7 +12,7 @@ from tdref.solvers.ending import cut_off, head_for_the_end
 from tdref.solvers.evaluation import Values
 from tdref.solvers.graph import Graph
 from tdref.solvers.improvement import hidden_loss, iterate
-from tdref.solvers.loops import merge_free_loops, paying_loops, refuse_loops_that_do_not_lose
+from tdref.solvers.loops import merge_free_loops, mixed_loops, refuse_loops_that_do_not_lose
 from tdref.solvers.model import Model
 from tdref.solvers.precision import EXACT, FLOAT, LADDER, Imprecise, Number, Precision
 from tdref.solvers.solution import Solution
@@ -50,7 +50,7 @@ class Problem(Generic[S, A]):
     def _attempt(self, precision: Precision) -> Solution[S, A]:
         moves = Graph(self.model, self.gamma, precision)
         graph = self._prepare(moves)
-        if not graph.leak and paying_loops(graph):
+        if not graph.leak and mixed_loops(graph):
             refuse_loops_that_do_not_lose(self._prepare(Graph(self.model, 1, EXACT)))
 
         # Every loop now loses, so a node that cannot be sure to end is worth −∞.
