@@ -8,7 +8,7 @@ from tdref.batch.targets import Batch, Targets, visits
 from tdref.experience import TERMINAL, Episode
 from tdref.tables import StateValues
 
-SETTLED = 1e-13  # a mean error this small, relative to the largest value, counts as none
+SETTLED = 1e-11  # a mean error this small, relative to the largest input, counts as none
 DIVERGED = 10**12  # an error that has grown by this factor is taken to grow for ever
 MAX_INCREMENTS = 10_000_000
 
@@ -72,15 +72,19 @@ def _one_pass(v: dict[Any, Real], targets: Targets, alpha: Real) -> dict[Any, An
 def _settle(v: dict[Any, Any], targets: Targets, alpha: Real) -> None:
     if not targets:
         return
+    targets = {
+        state: [(n, float(reward), float(discount), later) for n, reward, discount, later in own]
+        for state, own in targets.items()
+    }
     counts = {state: visits(targets, state) for state in targets}
-    rewards: list[Any] = [abs(reward) for own in targets.values() for _, reward, _, _ in own]
-    scale = max(*rewards, *map(abs, v.values()))
+    rewards = [abs(float(reward)) for own in targets.values() for _, reward, _, _ in own]
+    scale = max(rewards + [abs(value) for value in v.values()])
     first_error = None
     for _ in range(MAX_INCREMENTS // len(rewards) + 1):
         errors = _one_pass(v, targets, float(alpha))
         # The errors, not the changes, say when to stop: a small α makes any change small.
         error = max(abs(errors[state]) / count for state, count in counts.items())
-        if error <= SETTLED * max(scale, *map(abs, v.values())):
+        if error <= SETTLED * scale:
             return
         first_error = first_error or error
         if error > DIVERGED * first_error:

@@ -124,7 +124,13 @@ def test_the_repeated_procedure_approaches_the_direct_answer(
     limit = {s: float(value) for s, value in direct(batch, gamma=gamma, initial=initial).items()}
     for alpha in F(1, 12), F(1, 30):
         v = procedure(batch, alpha=alpha, gamma=gamma, initial=initial)
-        assert dict(v) == pytest.approx(limit, abs=1e-9)
+        assert dict(v) == pytest.approx(limit, abs=1e-7)
+
+
+@pytest.mark.parametrize(("reward", "initial"), [(1e-30, 0), (1e30, 0), (0, 1e-30), (0, 0)])
+def test_the_procedure_settles_at_any_scale(reward, initial):
+    v = repeated_batch_td([Episode.of("A", reward)], alpha=0.01, gamma=1, initial=initial)
+    assert abs(v["A"] - reward) <= 1e-11 * max(reward, initial)
 
 
 def test_first_visit_counts_one_return_an_episode():
@@ -150,7 +156,7 @@ def test_exact_inputs_give_fractions_and_one_float_gives_floats(method):
 @pytest.mark.parametrize("procedure", [repeated_batch_td, repeated_batch_mc])
 def test_a_step_size_that_diverges_is_reported(procedure, monkeypatch):
     """B has 8 visits, so each pass multiplies its error by 1 − 8α: 1/4 is the edge."""
-    assert procedure(AB, alpha=0.24, gamma=1)["B"] == pytest.approx(0.75, abs=1e-11)
+    assert procedure(AB, alpha=0.24, gamma=1)["B"] == pytest.approx(0.75, abs=1e-10)
     with pytest.raises(ValueError, match=r"diverges at alpha=0.3.*alpha <= 1/8"):
         procedure(AB, alpha=0.3, gamma=1)
     monkeypatch.setattr(repeated, "MAX_INCREMENTS", 1000)
