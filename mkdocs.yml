@@ -59,7 +59,11 @@ plugins:
             heading_level: 3
             members_order: source
             merge_init_into_class: true
-            separate_signature: false
+            line_length: 1000  # the style sheet wraps a signature to fit the screen
+            separate_signature: true
+            inherited_members: [learn, probabilities, "on"]
+            show_bases: false
+            show_labels: false
             show_root_heading: true
             show_signature_annotations: true
             show_source: false

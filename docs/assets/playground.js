@@ -3,9 +3,8 @@
 import { call, isLoaded } from "./python.js";
 
 const FRAME_MS = 60;
-const CELL = 48;
 const SHADES = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
-const FILLS = { W: "#5b6068", C: "#5b6068", F: "#ffffff", unvisited: "#c9ccd1" };
+const FILLS = { W: "#5b6068", C: "#5b6068", F: "#ff9248", unvisited: "#c9ccd1" };
 
 function shade(fraction) {
   const position = fraction * (SHADES.length - 1);
@@ -15,38 +14,33 @@ function shade(fraction) {
 }
 
 function draw(canvas, { rows, cells, path, low, high }) {
-  Object.assign(canvas, { width: rows[0].length * CELL, height: rows.length * CELL });
-  const pen = canvas.getContext("2d");
-  const values = new Map(cells.map(([row, column, value]) => [`${row},${column}`, value]));
+  // Only the cliff's cells have room for a number; its path keeps to their corners.
   const roomy = rows[0].length <= 12;
-  const centre = (index) => (index + 0.5) * CELL;
-  const labels = [];
+  const [size, gap, along] = roomy ? [120, 2, 0.72] : [32, 0, 0.5];
+  Object.assign(canvas, { width: rows[0].length * size, height: rows.length * size });
+  const pen = canvas.getContext("2d");
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  pen.font = `${roomy ? 29 : 22}px sans-serif`;
+  const values = new Map(cells.map(([row, column, value]) => [`${row},${column}`, value]));
+
   rows.forEach((line, row) =>
     [...line].forEach((symbol, column) => {
-      const value = values.get(`${row},${column}`);
+      const [x, y, value] = [column * size, row * size, values.get(`${row},${column}`)];
       const fraction = high > low ? (value - low) / (high - low) : 0.5;
       pen.fillStyle = FILLS[symbol] ?? (value === undefined ? FILLS.unvisited : shade(fraction));
-      pen.fillRect(column * CELL, row * CELL, CELL - 1, CELL - 1);
-      const ink = symbol === "C" || fraction < 0.55 ? "#fff" : "#000";
-      const name = { S: "S", F: roomy ? "G" : "F", C: "cliff" }[symbol];
-      if (name) labels.push([name, ink, centre(column), centre(row)]);
-      if (roomy && value !== undefined) {
-        labels.push([value.toFixed(1).replace("-", "−"), ink, centre(column), row * CELL + 9]);
-      }
+      pen.fillRect(x, y, size - gap, size - gap);
+      pen.fillStyle = symbol === "C" || fraction < 0.55 ? "#fff" : "#000";
+      const name = { S: "S", F: roomy ? "G" : "F", C: "cliff" }[symbol] ?? "";
+      const number = roomy ? (value?.toFixed(1).replace("-", "−") ?? "") : "";
+      pen.fillText(number, x + 0.36 * size, y + 0.26 * size);
+      pen.fillText(name, x + (roomy ? 0.36 : 0.5) * size, y + (number ? 0.68 : 0.53) * size);
     }),
   );
-  pen.lineJoin = pen.lineCap = "round";
-  for (const [colour, width] of [["#fff", 7], ["#d5321e", 4]]) {
-    Object.assign(pen, { strokeStyle: colour, lineWidth: roomy ? width : 3 * width });
-    pen.beginPath();
-    for (const [row, column] of path) pen.lineTo(centre(column), centre(row) + (roomy ? 13 : 0));
-    pen.stroke();
-  }
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
-  pen.font = `${roomy ? 13 : 36}px sans-serif`;
-  for (const [words, ink, x, y] of labels) {
-    pen.fillStyle = ink;
-    pen.fillText(words, x, y);
+
+  pen.beginPath();
+  for (const [row, column] of path) pen.lineTo((column + along) * size, (row + along) * size);
+  for (const [strokeStyle, lineWidth] of [["#fff", 13], ["#d5321e", 8]]) {
+    Object.assign(pen, { strokeStyle, lineWidth }).stroke();
   }
 }
 
@@ -57,6 +51,7 @@ function enliven(form) {
   let training = false;
   let fresh = true;
   let busy = false;
+  let episodesAsked = 0;
 
   async function advance(oneEpisode) {
     if (!isLoaded()) report.textContent = "Loading Python (14 MB, once)…";
@@ -71,14 +66,16 @@ function enliven(form) {
     report.textContent = view.report;
   }
 
-  async function run(oneEpisode) {
+  async function run() {
     if (busy) return;
     busy = true;
     try {
-      do {
-        await Promise.all([advance(oneEpisode), new Promise((go) => setTimeout(go, FRAME_MS))]);
-      } while (training);
+      while (training || episodesAsked > 0) {
+        if (!training) episodesAsked -= 1;
+        await Promise.all([advance(!training), new Promise((go) => setTimeout(go, FRAME_MS))]);
+      }
     } catch (error) {
+      episodesAsked = 0;
       setTraining(false);
       fresh = true;
       report.textContent = error.message;
@@ -89,7 +86,7 @@ function enliven(form) {
   function setTraining(on) {
     training = on;
     train.textContent = on ? "Pause" : "Train";
-    if (on) run(false);
+    if (on) run();
   }
 
   function forget() {
@@ -101,7 +98,8 @@ function enliven(form) {
   train.onclick = () => setTraining(!training);
   once.onclick = () => {
     setTraining(false);
-    run(true);
+    episodesAsked += 1;
+    run();
   };
   restart.onclick = task.onchange = algorithm.onchange = forget;
   for (const slider of [alpha, epsilon]) {

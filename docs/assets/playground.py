@@ -1,6 +1,9 @@
 """The playground's learning, which tdref does. This file runs in the browser."""
 
 import json
+import math
+import time
+from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -11,7 +14,8 @@ from tdref.experiments.measures import follow
 Cell = tuple[int, int]
 
 MAX_STEPS = 10_000
-STEPS_PER_FRAME = 20_000
+FRAME_SECONDS = 0.2
+MOST_PER_FRAME = 50
 RECENT = 50
 
 
@@ -67,32 +71,34 @@ class Session:
         self.returns: list[float] = []
         self.lengths: list[int] = []
         self.finishes = 0
-        self.visited: dict[Any, None] = {}
+        # `train` would make a new simulator for each episode, and forget the moves worked out.
+        self.task.env.simulator = cache(self.task.env.simulator)  # type: ignore[method-assign]
 
-    def episodes_for_a_frame(self) -> int:
-        """One at first, to be watched; later as many as fit into a frame."""
-        affordable = STEPS_PER_FRAME // max(self.lengths[-RECENT:], default=1)
-        return max(1, min(len(self.lengths) // 25, affordable, 50))
-
-    def learn(self, alpha: float, epsilon: float, episodes: int) -> None:
+    def learn(self, alpha: float, epsilon: float, one_episode: bool) -> None:
+        """Play a frame's episodes: few at first, to be watched, and later as many as fit."""
         self.policy.epsilon = epsilon
         if self.learner.alpha is not None:  # Monte Carlo averages, and has no α
             self.learner.alpha = alpha
-        history = train(
-            self.learner,
-            self.task.env,
-            self.policy,
-            episodes=episodes,
-            max_steps=MAX_STEPS,
-            rng=self.rng,
-            on_step=lambda step: self.visited.setdefault(step.state),
-        )
-        self.returns += map(float, history.returns)
-        self.lengths += history.lengths
-        self.finishes += sum(history.terminated)
+        deadline = time.monotonic() + FRAME_SECONDS
+        for _ in range(1 if one_episode else min(1 + len(self.lengths) // 25, MOST_PER_FRAME)):
+            history = train(
+                self.learner,
+                self.task.env,
+                self.policy,
+                episodes=1,
+                max_steps=MAX_STEPS,
+                rng=self.rng,
+            )
+            self.returns += map(float, history.returns)
+            self.lengths += history.lengths
+            self.finishes += sum(history.terminated)
+            if time.monotonic() > deadline:
+                break
 
     def view(self) -> dict[str, Any]:
-        values = racing.cell_values({state: self.learner.q[state] for state in self.visited}).max
+        values: dict[Cell, float] = {}
+        for state, row in self.learner.q.items():
+            values[state[:2]] = max(float(row.max), values.get(state[:2], -math.inf))
         path, arrives = self.task.greedy_path(self.learner.q)
         recent = self.returns[-RECENT:]
         low, high = min(values.values()), max(values.values())
@@ -108,7 +114,7 @@ class Session:
             "low": low,
             "high": high,
             "path": path,
-            "report": report.replace("-", "−"),
+            "report": report.replace("-0.0", "0.0").replace("-", "−"),
         }
 
 
@@ -122,5 +128,5 @@ def start(task: str, algorithm: str) -> None:
 
 def advance(alpha: float, epsilon: float, one_episode: bool) -> str:
     """Train for one frame, and give what there is to draw, as JSON."""
-    session.learn(alpha, epsilon, 1 if one_episode else session.episodes_for_a_frame())
+    session.learn(alpha, epsilon, one_episode)
     return json.dumps(session.view())

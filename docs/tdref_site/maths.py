@@ -12,20 +12,23 @@ CONVERTER = LatexToMathML(
     macros={"E": r"\mathbb{E}", "argmax": r"\operatorname*{argmax}"}, fancy_error=False
 )
 TAG = re.compile(r"\\tag\{(.+?)\}")
+PRIMED = re.compile(r"<msup>(<mi>\w</mi>)<mo>′</mo></msup>")
 UNRENDERED = re.compile(r"\$\$|\$[^$]*\\[a-zA-Z]")
 
 
 def mathml(latex: str, *, display: bool) -> str:
     """Raises `math_core.LatexError` on a typo."""
     converted = CONVERTER.convert_with_local_state(latex, displaystyle=display)
-    return converted.replace("<mo>′</mo>", '<mo class="prime">′</mo>')
+    # The font's prime is already raised, and Chromium would raise a superscript once more.
+    return PRIMED.sub(r"<mrow>\1<mi>′</mi></mrow>", converted)
 
 
 def equation(latex: str) -> str:
     """A displayed equation, which a narrow screen may break wherever its source has a new line."""
     lines = TAG.sub("", latex).strip().splitlines()
-    # The empty group keeps the space around an operator that begins a line.
-    pieces = "".join(mathml("{}" + line, display=True) for line in lines)
+    # Empty groups keep the space around an operator at either end of a line.
+    padded = [re.sub(r"^(?=[-+=] |\\[a-z]+ )|$", "{}", line) for line in lines]
+    pieces = "".join(mathml(line, display=True) for line in padded)
     tags = "".join(
         f'<span class="equation-number">({html.escape(tag)})</span>' for tag in TAG.findall(latex)
     )

@@ -1,10 +1,10 @@
 """Reference pages, made from the catalogue of mistakes and from the argument parsers."""
 
-import argparse
+import os
+import subprocess
+import sys
 from collections.abc import Iterable
-from importlib import import_module
 
-from tdref.cli.main import COMMANDS
 from tdref.homework.catalogue import MISTAKES, WARNINGS, Mistake
 from tdref.homework.results import ALGORITHMS, TITLES
 from tdref_site.cache import DOCS
@@ -40,15 +40,12 @@ def checker_finds(page: str) -> str:
 
 
 def command(name: str) -> str:
-    """A command's usage line, and a table of its arguments."""
-    parser = argparse.ArgumentParser(prog=f"tdref {name}", add_help=False)
-    import_module(f"tdref.cli.{name}").add_arguments(parser)
-    formatter = argparse.HelpFormatter(parser.prog, width=80)
-    formatter.add_usage(parser.usage, parser._actions, parser._mutually_exclusive_groups, prefix="")
-    rows = [
-        f"`{formatter._format_action_invocation(action)}`\n:   {formatter._expand_help(action)}"
-        for action in parser._actions
-        if action.help != argparse.SUPPRESS
-    ]
-    summary = COMMANDS[name][0].upper() + COMMANDS[name][1:]
-    return "\n\n".join([f"{summary}.", f"```text\n{formatter.format_help()}```", *rows])
+    """What `tdref NAME --help` prints."""
+    result = subprocess.run(
+        [sys.executable, "-m", "tdref", name, "--help"],
+        env=os.environ | {"COLUMNS": "96", "NO_COLOR": "1"},
+        capture_output=True,
+        check=True,
+        encoding="utf-8",
+    )
+    return f"```text\n{result.stdout}```"
