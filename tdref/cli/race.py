@@ -17,9 +17,6 @@ from tdref.racing.saved import load, save, saved_file
 from tdref.racing.settings import DEFAULT_ALPHA, DEFAULT_EPISODES, DEFAULT_N
 from tdref.terminal.replay import replay
 
-# Most learning happens early, so each frame of an animation comes this much later than the last.
-_FRAME_SPACING = 1.25
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
@@ -122,12 +119,17 @@ def _train(env: Racetrack, settings: Settings, frames: list[heatmap.Frame] | Non
             note = f"episodes, {moment.steps:,} steps, {mean}"
             progress(episodes, settings.episodes or DEFAULT_EPISODES, note)
         if frames is not None and moment.steps >= next_frame:
-            next_frame = moment.steps * _FRAME_SPACING
+            next_frame = _time_of_next_frame(moment.steps)
             title = _title(settings, episodes, moment.steps)
             frames.append(heatmap.Frame(title, cell_values(moment.table().tried)))
 
     with Progress("training") as progress:
         return race(env, settings, watcher if frames is not None or sys.stderr.isatty() else None)
+
+
+def _time_of_next_frame(steps: int) -> float:
+    """Frames thin out as the run goes on, so that a run of any length makes a short film."""
+    return min(steps * 1.5, steps * 1.08 + 4_000)
 
 
 def _title(settings: Settings, episodes: int, steps: int) -> str:

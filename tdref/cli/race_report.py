@@ -110,6 +110,8 @@ def _verdict(score: Score) -> list[str]:
     best, greedy = score.optimal_steps, score.greedy_steps
     if greedy is None:
         learned = "may never finish"
+    elif greedy > 1_000 * best:
+        learned = f"{greedy:.3g} steps: it finishes only by chance"
     else:
         learned = f"{greedy:,.4f} steps, {greedy / best:,.2f} times the optimum"
     return [

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from tdref.arithmetic import Real
-from tdref.environment import Environment, Outcome
+from tdref.environment import Environment, Outcome, unknown_state
 from tdref.envs.racetrack_grid import Cell, Track, find_track
 from tdref.envs.racetrack_text import FINISH, ROAD, START, WALL
 from tdref.experience import TERMINAL, Terminal
@@ -150,9 +150,14 @@ class Racetrack(Environment[State, Action]):
         return [(branch.chance, -1, arrival)]
 
     def _travel(self, state: State, action: Action) -> tuple[str, State]:
-        row, column, vy, vx = state
+        try:
+            row, column, vy, vx = state
+        except (TypeError, ValueError):
+            raise unknown_state(state, self) from None
         rules, symbols = self.rules, self._symbols
         symbol = symbols.get((row, column), WALL)
+        if symbol in (WALL, FINISH) or vy not in rules.components or vx not in rules.components:
+            raise unknown_state(state, self)
         vy, vx = rules.accelerate((vy, vx), action, symbol == START)
         cell = row, column
         for down, right in cells_crossed(rules.heading[0] * vy, rules.heading[1] * vx):

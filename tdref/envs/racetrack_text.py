@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 WALL, ROAD, START, FINISH = "W", ".", "S", "F"
-MAX_CELLS = 40_000
+MAX_CELLS = 25_000
 
 _MEANINGS = {"w": WALL, "#": WALL, "s": START, "f": FINISH}
 _SIZE_LINE = re.compile(r" *([0-9]{1,9}) *[,x×] *([0-9]{1,9}) *", re.IGNORECASE)

@@ -103,11 +103,12 @@ class _Maps:
             self._panel(top, "max Q (symmetric log scale)", frame.values.max, logarithmic=True),
             self._panel(bottom, "mean Q", frame.values.mean, logarithmic=False),
         ]
+        self._title = self.figure.suptitle("", parse_math=False)
         self._legend()
         self.show(frame)
 
     def show(self, frame: Frame) -> None:
-        self.figure.suptitle(frame.title, parse_math=False)
+        self._title.set_text(frame.title)
         rows, columns = range(self._track.height), range(self._track.width)
         cells = set(self._track.cells())
         for image, values in zip(self._images, frame.values, strict=True):

@@ -18,7 +18,7 @@ from tdref.racing.table import Table
 
 FORMAT = "tdref-race"
 VERSION = 1
-MAX_FILE_BYTES = 500_000_000
+MAX_FILE_BYTES = 300_000_000
 LARGEST_NUMBER = 1e100
 
 # A table that someone exported is in our format, but is not ours to replace.

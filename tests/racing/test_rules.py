@@ -48,6 +48,12 @@ def test_whichever_of_wall_and_finish_comes_first_counts():
     assert env.outcomes((1, 2, 0, 1), (0, 1)) == [(1, -1, (0, 0, 0, 0))]
 
 
+@pytest.mark.parametrize("state", [(0, 0, 0, 0), (0, 6, 0, 0), (3, 1, -1, 0), (3, 1), TERMINAL])
+def test_a_state_that_no_car_can_be_in_is_refused(state):
+    with pytest.raises(ValueError, match="is not a state"):
+        Racetrack(BEND, "book").outcomes(state, (0, 0))
+
+
 def test_unknown_actions_and_rules_are_refused():
     with pytest.raises(ValueError, match=r"\(2, 0\)"):
         Racetrack(BEND).outcomes((4, 1, 0, 0), (2, 0))
