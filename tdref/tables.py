@@ -132,9 +132,11 @@ class Row(Estimates[A]):
 
     @staticmethod
     def of(values: Mapping[A, Real], state: Any = None) -> "Row[A]":
-        """Copy a plain {action: value} into a row."""
-        row = Row("Q", state, ordered_actions(state, list(values)), 0)
-        row._entries = {a: check_finite(f"the value of {a!r}", values[a]) for a in row.actions}
+        """Copy a plain {action: value} into a row. Exact solutions may hold −inf, so it may too."""
+        row = Row("Q", state, ordered_actions(state, list(values)), _MINUS_INF)
+        for action, value in values.items():
+            if value != _MINUS_INF:
+                row._entries[action] = check_finite(f"the value of {action!r}", value)
         row._rank()
         return row
 

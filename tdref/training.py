@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tdref.arithmetic import Real, check_count
 from tdref.chance import generator
-from tdref.environment import Environment, Move
+from tdref.environment import Environment, Move, check_is_environment
 from tdref.experience import TERMINAL, Transition
 from tdref.learners.base import Behavior, ControlLearner, Learner, Listener
 from tdref.policies import EpsilonGreedy, FrozenPolicy, Policy, Uniform, check_policy
@@ -72,8 +72,7 @@ def train(
         raise ValueError(
             f"{learner!r} is not a learner, such as QLearning(actions, alpha=, gamma=)"
         )
-    if not isinstance(env, Environment):
-        raise ValueError(f"{env!r} is not a tdref environment; see envs.from_gymnasium, FromDict")
+    check_is_environment(env)
 
     behavior = _behavior(learner, env, policy, generator(seed, rng))
     reset, step = env.simulator(behavior.rng)

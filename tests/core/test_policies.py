@@ -1,6 +1,6 @@
 from collections import Counter
 from fractions import Fraction as F
-from math import nan, sqrt
+from math import inf, nan, sqrt
 from random import Random
 
 import pytest
@@ -67,6 +67,11 @@ def test_a_bad_epsilon_is_named(epsilon):
 def test_a_nan_value_is_named():
     with pytest.raises(ValueError, match=r"'b'.*nan"):
         Greedy().probabilities({"a": 0, "b": nan})
+
+
+def test_an_exact_solution_may_hold_minus_infinity():
+    assert Greedy().probabilities({"a": -inf, "b": -5}) == {"a": 0, "b": 1}
+    assert Greedy().probabilities({"a": -inf, "b": -inf}) == {"a": F(1, 2), "b": F(1, 2)}
 
 
 def test_a_policy_can_be_bound_to_a_table():

@@ -77,7 +77,7 @@ def test_a_set_of_actions_gets_an_order_that_hashing_cannot_change():
 
 def test_a_row_always_knows_its_max_and_its_greedy_actions():
     """Every sequence of four writes of four values to three actions."""
-    for writes in product(product("xyz", range(-2, 2)), repeat=4):
+    for writes in product(product("xyz", range(-1, 3)), repeat=4):
         row = ActionValues("xyz")["A"]
         for action, value in writes:
             row.store(action, value)

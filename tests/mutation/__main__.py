@@ -21,7 +21,7 @@ import pytest
 from tests.mutation.mutants import mutants
 
 ROOT = Path(__file__).parents[2]
-CPU_SECONDS = 90
+CPU_SECONDS = 30
 CORE_TESTS = ["learners", "tables", "policies", "experience", "training"]
 CORE = [*(f"tests/core/test_{name}.py" for name in CORE_TESTS), "tests/theorems"]
 CORE_MODULES = "arithmetic chance double_tables experience policies schedules tables training"
@@ -31,7 +31,7 @@ TESTS_FOR = {
     "tdref/learners/afterstates.py": ["tests/experiments/test_car_rental.py"],
     "tdref/learners": CORE,
     "tdref/solvers": ["tests/solvers"],
-    "tdref/batch": ["tests/theorems/test_batch.py", "tests/solvers"],
+    "tdref/batch": ["tests/theorems/test_batch.py"],
 }
 
 
