@@ -72,7 +72,8 @@ class Session:
         self.lengths: list[int] = []
         self.finishes = 0
         # `train` would make a new simulator for each episode, and forget the moves worked out.
-        self.task.env.simulator = cache(self.task.env.simulator)  # type: ignore[method-assign]
+        env: Any = self.task.env
+        env.simulator = cache(env.simulator)
 
     def learn(self, alpha: float, epsilon: float, one_episode: bool) -> None:
         """Play a frame's episodes: few at first, to be watched, and later as many as fit."""

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +18,8 @@ COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}\b")
 
 def experiment(name: str, **settings: Any) -> Figure:
     """The result of the function of this name in `tdref.experiments`."""
-    return remembered((name, settings), lambda: getattr(experiments, name)(**settings))
+    run: Callable[..., Figure] = getattr(experiments, name)
+    return remembered((name, settings), lambda: run(**settings))
 
 
 def only(chart: Chart, *labels: str) -> Chart:

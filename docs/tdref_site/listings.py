@@ -28,7 +28,7 @@ def theorems() -> str:
         ]
         for node in module.body:
             if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
-                first = min(each.lineno for each in [node, *node.decorator_list])
+                first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 code = "\n".join(text.splitlines()[first - 1 : node.end_lineno])
                 parts += [f"### {heading(node.name)} {{#{node.name}}}", f"```python\n{code}\n```"]
     return "\n\n".join(parts)
