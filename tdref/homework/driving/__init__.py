@@ -1,0 +1,1 @@
+"""Run a submission on probe environments, and record what it does."""

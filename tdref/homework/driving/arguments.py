@@ -1,0 +1,263 @@
+"""Fill in a function's parameters by what their names mean, never by their position."""
+
+import ast
+import inspect
+import sys
+from random import Random
+from typing import Any
+
+from tdref.homework.driving import supplies
+from tdref.homework.driving.faults import CannotDrive
+from tdref.homework.driving.probe import STEPS
+from tdref.homework.driving.tables import is_number
+from tdref.homework.driving.trial import Trial
+from tdref.homework.loading.standins import StandIn
+from tdref.homework.loading.syntax import Function, name_of, parameter_roles, walk_all
+from tdref.homework.loading.tuning import tunable_role
+from tdref.homework.roles import RATES, TABLES, role_of, roles_of
+
+NOTHING: Any = inspect.Parameter.empty
+_PREDICTION = {"td0", "off_policy_td0", "mc_prediction"}
+_DICT_METHODS = {"get", "items", "keys", "values", "setdefault"}
+_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+
+
+def parameters(function: Any) -> dict[str, inspect.Parameter]:
+    """Give the named parameters; a class that takes **kwargs also has those of its bases."""
+    found = dict(inspect.signature(function).parameters)
+    for base in function.__mro__[1:-1] if isinstance(function, type) else ():
+        if not any(one.kind is one.VAR_KEYWORD for one in found.values()):
+            break
+        named = {name: one for name, one in found.items() if one.kind not in _VARIADIC}
+        found = {**inspect.signature(base).parameters, **named}
+    return {name: one for name, one in found.items() if one.kind not in _VARIADIC}
+
+
+def call(function: Any, arguments: dict[str, Any]) -> Any:
+    """Call with arguments by name, even those that may only be given by position."""
+    code = getattr(function, "__code__", None)
+    by_position = code.co_varnames[: code.co_posonlyargcount] if code else ()
+    named = {name: value for name, value in arguments.items() if name not in by_position}
+    return function(*(arguments[name] for name in by_position if name in arguments), **named)
+
+
+class Binder:
+    """Makes the arguments of one run. The same name always gets the same object."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.plan, self.layout = trial, trial.plan, trial.layout
+        self.made: dict[str, Any] = {}
+        self.given: dict[str, Any] = {}
+        self.legal_actions_end = False
+        claims, roles = set(self.plan.claims), self.plan.reach.roles()
+        decided = claims and (claims <= _PREDICTION or not claims & _PREDICTION)
+        self.predicts = claims <= _PREDICTION if decided else "q" not in roles
+
+    def bind(self, function: Any, skip: tuple[str, ...] = ()) -> dict[str, Any]:
+        """Give the arguments for `function`, apart from those whose roles are in `skip`."""
+        wanted = parameters(function)
+        roles = roles_of(wanted)
+        arguments = {}
+        for name in sorted(wanted, key=lambda name: roles[name] not in TABLES):
+            if roles[name] in skip:
+                continue
+            default = wanted[name].default
+            value = self._value(function, name, roles[name], default)
+            if value is NOTHING and default is NOTHING:
+                value = self.own(function, name)
+            if value is not NOTHING:
+                arguments[name] = self.trial.watcher.roots[name] = value
+            elif default is NOTHING:
+                raise CannotDrive(f"tdref does not know what to pass for `{name}`.")
+        return arguments
+
+    def bind_own(self, function: Any) -> dict[str, Any]:
+        """Give the arguments that the submission itself passes for the required parameters."""
+        wanted = parameters(function).items()
+        return {name: self.own(function, name) for name, one in wanted if one.default is NOTHING}
+
+    def own(self, function: Any, name: str) -> Any:
+        """Give what the submission itself passes for a parameter, or its global of that name."""
+        namespace = self.trial.loaded.namespace(self.plan.program.main)
+        expressions: list[ast.expr] = []
+        for site in self.plan.program.calls_of(getattr(function, "__name__", "")):
+            given = dict(zip(parameters(function), site.args, strict=False))
+            given |= {keyword.arg or "": keyword.value for keyword in site.keywords}
+            expressions += [given[name]] if name in given else []
+        for expression in expressions:
+            try:
+                value = eval(compile(ast.Expression(expression), "<call>", "eval"), namespace)
+            except Exception:
+                continue
+            if not isinstance(value, StandIn):
+                return value
+        return namespace.get(name, NOTHING)
+
+    def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
+        if name in self.given or role in self.given:
+            return self.given.get(name, self.given.get(role or ""))
+        open_default = default is NOTHING or default is None
+        if role in (*RATES, "epsilon_floor", "alpha_floor", "episodes"):
+            if role == "epsilon" and tunable_role(name, default) == "episodes":
+                role = "episodes"
+            return self.trial.parameter(role) if open_default or is_number(default) else NOTHING
+        if role == "steps":
+            return STEPS if default is NOTHING or (is_number(default) and default > 10) else NOTHING
+        if role in ("env", "n_states", "n_actions"):
+            layout = self.layout
+            sizes = {"n_states": layout.size, "n_actions": len(layout.actions)}
+            return NOTHING if isinstance(default, str) else sizes.get(role, self.trial.env)
+        optional = role in ("config", "legal_actions") or (
+            role in ("policy", "behavior") and (self.predicts or role == "behavior")
+        )
+        if default is not NOTHING and not optional:
+            return NOTHING
+        if name not in self.made:
+            self.made[name] = self._make(function, name, role, default)
+        return self.made[name]
+
+    def _make(self, function: Any, name: str, role: str | None, default: Any) -> Any:
+        env = self.trial.probe_env
+        if role in (*TABLES, "counts"):
+            return self._table(function, name, role)
+        if role in ("policy", "behavior"):
+            return self._policy(function, name, role)
+        if role == "config":
+            return self._settings(function, name, default)
+        if role == "generator":
+            return self._first_of(name, [*self._own_options(function, name, role), self._episode])
+        if role == "legal_actions":
+            self.legal_actions_end = True
+            return self._legal_actions
+        if role == "rng":
+            numpy = sys.modules.get("numpy")
+            makers = [numpy.random.default_rng, numpy.random.RandomState] if numpy else []
+            return self._first_of(name, [*makers, Random])(self.plan.seed % 2**32)
+        if role in ("action_space", "observation_space"):
+            return self._first_of(name, [getattr(env, role), getattr(env, role).n])
+        if role in ("actions", "states"):
+            return self._first_of(name, [list(getattr(env, role)), len(getattr(env, role))])
+        if role == "decay" and self.own(function, name) is NOTHING:
+            return 0.999 if self._multiplies(name) else 0.0001
+        plain: dict[str, Any] = {"seed": 1, "runs": 1, "switch": False, "interval": 50}
+        plain["env_name"] = "Probe-v0"
+        plain["make_env"] = lambda *arguments, **named: self.trial.env
+        return plain.get(role or "", NOTHING)
+
+    def _first_of(self, name: str, options: list[Any]) -> Any:
+        self.trial.guessed.append(name)
+        return self.trial.choices.pick(name, options)
+
+    def _multiplies(self, name: str) -> bool:
+        """Whether a decay is a factor, which is off at 1, rather than a rate, which is off at 0."""
+        for node in walk_all(self.plan.reach.nodes):
+            match node:
+                case ast.BinOp(op=ast.Pow(), left=base) if role_of(name_of(base)) == "decay":
+                    return True
+                case ast.BinOp(op=ast.Mult(), left=a, right=b) | ast.AugAssign(a, ast.Mult(), b):
+                    roles = {role_of(name_of(a)), role_of(name_of(b))}
+                    if "decay" in roles and roles & set(RATES):
+                        return True
+        return False
+
+    def _legal_actions(self, state: Any) -> list[Any]:
+        ended = self.layout.state_number(state) == self.trial.probe.terminal
+        return [] if ended and self.legal_actions_end else list(self.layout.actions)
+
+    def _table(self, function: Any, name: str, role: str | None) -> Any:
+        own = NOTHING if self.plan.way.shape == "update" else self.own(function, name)
+        forms = [*supplies.ARRAY_FORMS, *supplies.DICT_FORMS]
+        if any(map(_treats_as_dict, walk_all(self.plan.reach.nodes))):
+            forms = [*supplies.DICT_FORMS]
+        question = "counts" if role == "counts" else "table"
+        form = self.trial.choices.pick(question, forms if own is NOTHING else ["own", *forms])
+        if form == "own":
+            return own
+        self.trial.guessed.append(name)
+        of_states = role == "v" or (role != "q" and self.predicts)
+        width = 0 if of_states else len(self.layout.actions)
+        rng = None if role == "counts" else self.trial.rng
+        return supplies.make_table(form, self.layout, width, rng)
+
+    def _policy(self, function: Any, name: str, role: str) -> Any:
+        trial = self.trial
+        off_policy = "behavior" in roles_of(parameters(function)).values()
+        if self.plan.claims == ("off_policy_mc_control",) and not off_policy:
+            role = "behavior"
+        own = self._own_options(function, name, "policy")
+        forms: list[Any] = list(supplies.POLICY_FORMS)
+        forms = forms + own if self.predicts or role == "behavior" else own + forms
+        if role == "behavior" or not off_policy:
+            form = self._first_of("policy", forms)
+        else:  # the target is most likely in the form of the behaviour policy
+            form = self._first_of(name, [trial.choices.pick("policy", forms), *forms])
+        trial.guessed.append(name)
+        if not isinstance(form, str):
+            policy = call(form, self.bind(form)) if isinstance(form, type) else form
+            if (self.predicts or off_policy) and (
+                found := supplies.read_policy(policy, self.layout)
+            ):
+                trial.run.policies[role] = found
+            return policy
+        fixed = form == "actions" or (form == "action" and off_policy)
+        matrix = trial.run.policies[role] = supplies.policy_matrix(role, self.layout, fixed)
+        trial.run.supplied_policies = True
+        return supplies.make_policy(form, matrix, self.layout, Random(trial.rng.random()))
+
+    def _own_options(self, function: Any, name: str, role: str) -> list[Any]:
+        """Give the submission's own policies or episode generators, the likeliest first."""
+        program, options = self.plan.program, []
+        passed = self.own(function, name)
+        for definition in program.definitions():
+            reach, node = program.whole(definition), definition.node
+            if reach.learns or definition.source not in self.trial.loaded.modules:
+                continue
+            roles = reach.roles() | (parameter_roles(node) if isinstance(node, Function) else set())
+            if reach.steps if role == "generator" else "epsilon" in roles and not reach.steps:
+                options.append(self.trial.loaded.namespace(definition.source).get(definition.name))
+        options = [one for one in options if one is not None]
+        if passed is NOTHING:
+            return options
+        return [type(passed), passed] if type(passed) in options else [passed, *options]
+
+    def _episode(self, *arguments: Any) -> list[tuple[Any, Any, float]]:
+        probe, layout, steps = self.trial.probe, self.layout, []
+        self.trial.run.chooses_actions = self.trial.probe.has_time_limit = False
+        probe.reset()
+        while not steps or not steps[-1].terminated:
+            steps.append(probe.step(self.trial.rng.randrange(len(layout.actions))))
+        return [(layout.states[one.state], layout.actions[one.action], one.reward) for one in steps]
+
+    def _settings(self, function: Any, name: str, default: Any) -> Any:
+        """Start from the submission's own configuration, and set each key whose role is known."""
+        own = self.own(function, name)
+        own = default if own is NOTHING else own
+        if own is NOTHING or own is None:
+            own = {}
+        values = dict(own if isinstance(own, dict) else getattr(own, "__dict__", {}))
+        known = getattr(own, "_fields", None) or (() if isinstance(own, dict) else dir(own))
+        values |= {key: getattr(own, key) for key in known if not key.startswith("_")}
+        reach = self.plan.reach
+        read = {
+            name_of(node)
+            for node in walk_all(reach.nodes)
+            if isinstance(node, ast.Attribute) and role_of(name_of(node.value)) == "config"
+        }
+        for key in sorted({*map(str, values), *reach.strings, *read}):
+            role = role_of(key)
+            if role not in ("config", "counts", "agent", *TABLES):
+                value = self._value(
+                    function, key, role, NOTHING if role != "decay" else values.get(key, NOTHING)
+                )
+                values |= {} if value is NOTHING else {key: value}
+        self.trial.guessed.append(name)
+        return supplies.Settings(values)
+
+
+def _treats_as_dict(node: ast.AST) -> bool:
+    match node:
+        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[table]):
+            return role_of(name_of(table)) in TABLES
+        case ast.Attribute(value=table, attr=method) if method in _DICT_METHODS:
+            return role_of(name_of(table)) in TABLES
+    return False

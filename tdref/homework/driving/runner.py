@@ -1,0 +1,152 @@
+"""Carry out one trial: load the code, start it, and close the recording."""
+
+import ast
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+from tdref.homework.driving import supplies
+from tdref.homework.driving.arguments import Binder, call
+from tdref.homework.driving.blame import Fault, blame
+from tdref.homework.driving.faults import Enough
+from tdref.homework.driving.shapes import SHAPES
+from tdref.homework.driving.trial import Trial
+from tdref.homework.loading.host import ProgramLoader
+from tdref.homework.loading.syntax import walk_all
+from tdref.homework.roles import RATES, role_of
+from tdref.homework.stalls import patience
+
+_SUMMARY_ERRORS = (ValueError, IndexError, KeyError, ZeroDivisionError)
+_PROFILED_CALLS = 3000
+
+
+@dataclass
+class Outcome:
+    """A finished trial, with its fault if it had one."""
+
+    trial: Trial
+    fault: Fault | None = None
+    constants: tuple[float, ...] = ()
+    calls_tdref: bool = False
+
+
+def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outcome:
+    """Run the trial to its end, whatever the submission does."""
+    outcome, result = Outcome(trial), None
+    trial.watcher.boundary = sys._getframe()
+    with loader.load(trial.plan.way.start, trial) as trial.loaded:
+        trial.watcher.namespaces = [vars(module) for module in trial.loaded.modules.values()]
+        binder, profiler = Binder(trial), sys.getprofile()
+        trial.probe.follows_through = _loops_by_hand(trial)
+        try:
+            with patience(stall_seconds):
+                _prepare(binder)
+                trial.probe.is_open = True
+                if any("tdref" in one for one in trial.plan.program.imports):
+                    sys.setprofile(_spot_learners(outcome))
+                result = SHAPES[trial.plan.way.shape](binder)
+            trial.run.finished = trial.probe.recording
+        except Enough:
+            pass
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            outcome.fault = Fault.of(trial, error)
+            if _only_in_summary(outcome.fault):
+                outcome.fault, trial.run.finished = None, trial.probe.recording
+        finally:
+            sys.setprofile(profiler)
+            trial.probe.is_open = False
+        if outcome.fault is None:
+            outcome.constants = tuple(trial.watcher.finish(result, trial.run.finished))
+            _note_firm_rates(trial)
+            _note_own_policies(trial)
+    return outcome
+
+
+def own_instance(binder: Binder) -> Any:
+    """Give an instance of the submission's own environment class: its own, or else a new one."""
+    loaded = binder.trial.loaded
+    classes = tuple(loaded.value(one) for one in reversed(binder.plan.environments))
+    values = [value for module in loaded.modules.values() for value in vars(module).values()]
+    made = [value for value in values if isinstance(value, classes)]
+    used = [one for one in classes if one.__name__ in binder.plan.reach.names] or classes
+    return made[0] if made else call(used[0], binder.bind_own(used[0]))
+
+
+def _prepare(binder: Binder) -> None:
+    trial = binder.trial
+    if trial.survey:
+        trial.env = own_instance(binder)
+    main = trial.loaded.modules.get(trial.plan.program.main)
+    binder.given["submission"] = main
+
+
+def _loops_by_hand(trial: Trial) -> bool:
+    """Whether the episodes are counted in a `while` loop, which may never end."""
+    loops = [
+        node
+        for node in walk_all(trial.plan.reach.nodes)
+        if isinstance(node, (ast.For, ast.While))
+        and "reset" in trial.plan.program.summary(node).attributes
+    ]
+    return "episodes" in trial.plan.taken and bool(loops) and isinstance(loops[0], ast.While)
+
+
+def _spot_learners(outcome: Outcome) -> Callable[[FrameType, str, Any], None]:
+    calls = iter(range(_PROFILED_CALLS * 100))
+
+    def spot(frame: FrameType, event: str, argument: Any) -> None:
+        module = str(frame.f_globals.get("__name__"))
+        learning = module.startswith(("tdref.learners", "tdref.training", "tdref.batch"))
+        if learning and frame.f_code.co_name in (
+            "update",
+            "learn",
+            "train",
+            "batch_td",
+            "batch_mc",
+        ):
+            outcome.calls_tdref = True
+        if outcome.calls_tdref or next(calls, None) is None:
+            sys.setprofile(None)
+
+    return spot
+
+
+def _only_in_summary(fault: Fault) -> bool:
+    """Whether training was over, and only a plot or a report made for another task went wrong."""
+    run, probe = fault.trial.run, fault.trial.probe
+    trained = probe.episodes >= (run.episodes_asked or 20) - 1 and run.steps[-1].terminated
+    return trained and (type(fault.error) in _SUMMARY_ERRORS or not blame(fault, []).mistakes)
+
+
+def _note_firm_rates(trial: Trial) -> None:
+    """A rate is firm if it is a parameter, or a constant that can only be meant for this code."""
+    run, program = trial.run, trial.plan.program
+    mentioned = trial.plan.reach.mentions()
+    anywhere = program.reach(*program.statements[program.main]).mentions()
+    anywhere |= {name for one in program.definitions() for name in program.whole(one).mentions()}
+    for role in RATES:
+        held = {v[0] for name, v in run.series.items() if role_of(name.rpartition(".")[2]) == role}
+        meant = any(
+            kind == role
+            and (name in mentioned or (role == "gamma" and name not in anywhere and own < 1))
+            for kind, name, own in trial.tuned
+        )
+        if role in run.parameters or (meant and held <= {run.rates[role]}):
+            run.firm.append(role)
+
+
+def _note_own_policies(trial: Trial) -> None:
+    """Read the fixed policies that off-policy code keeps for itself."""
+    if not any(claim.startswith("off_policy") for claim in trial.plan.claims):
+        return
+    for name, value in trial.watcher.variables():
+        role = role_of(name)
+        if role in ("policy", "behavior") and role not in trial.run.policies:
+            with suppress(BaseException), patience(1):
+                if matrix := supplies.read_policy(value, trial.layout):
+                    trial.run.policies[role] = matrix

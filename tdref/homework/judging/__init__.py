@@ -1,0 +1,1 @@
+"""Replay a recording through the learners, and reach a finding."""

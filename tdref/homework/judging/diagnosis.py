@@ -1,0 +1,135 @@
+"""The updates are not the book's: name the mistake, or find that tdref cannot be sure."""
+
+from collections.abc import Sequence
+
+from tdref.homework.catalogue import MISTAKES, Change, Mistake
+from tdref.homework.judging.finding import Finding
+from tdref.homework.judging.search import Search, all_hold
+from tdref.homework.judging.theory import Fit
+from tdref.homework.judging.trace import Trace
+from tdref.homework.recording import Recording
+from tdref.homework.results import ALGORITHMS, TITLES
+from tdref.homework.updates import DOUBLE, EXPECTED, MONTE_CARLO
+
+
+def diagnose(
+    recording: Recording, searches: list[Search], algorithms: Sequence[str], claimed: bool
+) -> Finding:
+    """Give the finding for code that none of `algorithms` explains."""
+    traces = searches[0].singles if searches else []
+    if not any(any(trace.changes) for search in searches for trace in search.singles):
+        return _unchanged(traces, algorithms)
+    for other in [one for one in ALGORITHMS if one not in algorithms]:
+        if all_hold(searches, other):
+            return _other_algorithm(searches, algorithms[0], other)
+    suspects = [one for one in algorithms if searches[0].traces(one)]
+    shared = any(trace.is_named and trace.tables[0].shares_rows for trace in traces)
+    named = {one: ["shared-rows"] if shared else _mistakes(searches, one) for one in suspects}
+    evidence = {one: fit for one in suspects if (fit := _earliest_mismatch(searches, one))}
+    if not evidence:
+        return _no_table_for(algorithms[0], traces[0])
+
+    def rank(algorithm: str) -> tuple[bool, bool, int]:
+        exact = any(not MISTAKES[one].loose for one in named[algorithm])
+        return exact, bool(named[algorithm]), evidence[algorithm].verified
+
+    algorithm = max(evidence, key=rank)
+    fit, mistakes = evidence[algorithm], named[algorithm]
+    doubt = _doubt(recording, fit, mistakes, claimed)
+    if doubt:
+        grounds = f"The numbers are not those of {TITLES[algorithm]} as tdref reads them. {doubt}"
+        return Finding(
+            "unchecked", grounds, algorithm=algorithm if claimed else None, adapter_helps=True
+        )
+    return Finding("fail", "", mistakes, algorithm=algorithm, fit=fit)
+
+
+def _unchanged(traces: list[Trace], algorithms: Sequence[str]) -> Finding:
+    named = [trace for trace in traces if trace.is_named]
+    if not named or (algorithms[0] in MONTE_CARLO and not named[0].run.finished):
+        text = (
+            "The code ran, but tdref found no table that it changes and that is indexed by state."
+        )
+        return Finding("unchecked", text, adapter_helps=True, idle=True)
+    trace = named[0]
+    text = f"After {len(trace.steps)} steps, `{trace.tables[0].name}` is as it was at the start."
+    return Finding("fail", text, ["not-implemented"], idle=True)
+
+
+def _other_algorithm(searches: list[Search], claim: str, other: str) -> Finding:
+    if claim == "off_policy_td0" and "policy" not in searches[0].run.policies:
+        return _no_table_for(claim, searches[0].singles[0])
+    grounds = f"Every update is that of {TITLES[other]}, not of {TITLES[claim]}."
+    exact = [one for one in _mistakes(searches, claim) if not MISTAKES[one].loose]
+    mistakes = ["wrong-algorithm", *exact]
+    return Finding(
+        "fail", grounds, mistakes, algorithm=claim, fit=_earliest_mismatch(searches, claim)
+    )
+
+
+def _no_table_for(algorithm: str, trace: Trace) -> Finding:
+    needs = "action values" if trace.width == 1 else "state values"
+    needs = "two tables of action values" if algorithm in DOUBLE else f"a table of {needs}"
+    if algorithm == "off_policy_td0" and trace.width == 1:
+        needs = "the target and behaviour policies; take them as `policy` and `behavior_policy`"
+    return Finding(
+        "unchecked", f"The code ran, but tdref could not find {needs}.", adapter_helps=True
+    )
+
+
+def _mistakes(searches: list[Search], algorithm: str) -> list[str]:
+    """Give the mistakes that reproduce every number of every run."""
+
+    def explains(mistake: Mistake) -> bool:
+        changes = [one for one in mistake.changes if _applies(one, algorithm)]
+        return any(all(search.explain(algorithm, one) for search in searches) for one in changes)
+
+    possible = [one for one in MISTAKES.values() if algorithm in one.algorithms]
+    exact = [one.id for one in possible if not one.loose and explains(one)]
+    return exact or [one.id for one in possible if one.loose and explains(one)][:1]
+
+
+def _applies(change: Change, algorithm: str) -> bool:
+    general = change.writes or change.steps or change.ignores
+    if algorithm in MONTE_CARLO:
+        return bool(general or change.returns or change.visits or change.weights)
+    return bool(general or change.sees or change.both_tables)
+
+
+def _earliest_mismatch(searches: list[Search], algorithm: str) -> Fit | None:
+    fits = [fit for search in searches if (fit := search.book(algorithm)) and fit.mismatch]
+    return min(fits, key=lambda fit: fit.mismatch.time if fit.mismatch else 0, default=None)
+
+
+def _doubt(recording: Recording, fit: Fit, mistakes: list[str], claimed: bool) -> str:
+    """Give a reason why right code might look wrong here."""
+    trace, hints, algorithm = fit.trace, recording.hints, fit.theory.algorithm
+    run = trace.run
+    if mistakes == ["terminal-value-not-zero"] and hints.names_states:
+        return "The code seems to know its terminal states by number."
+    if any(not MISTAKES[one].loose for one in mistakes) and (
+        trace.is_named or algorithm not in MONTE_CARLO
+    ):
+        return ""
+    cut_off = any(not trace.steps[episode[-1]].terminated for episode in trace.episodes[:-1])
+    own_behavior = algorithm.startswith("off_policy") and not (
+        run.supplied_policies and "behavior" in run.policies
+    )
+    one_step = trace.likelihood[-1] > 0.5
+    reasons = {
+        recording.doubt: True,
+        "The table may be indexed in a way that tdref does not follow.": not trace.follows_the_steps()
+        or (mistakes == ["wrong-action-updated"] and run.action_names[0] != "0"),
+        "It is not clear which table holds the values.": not trace.is_named and not one_step,
+        "The code claims no algorithm; name it after one, or use --expect.": not claimed
+        and not (one_step or mistakes),
+        "The code changes some of the rewards.": hints.reshapes_rewards and not mistakes,
+        "The code singles out particular states.": hints.names_states and not mistakes,
+        "The code cuts its episodes short.": cut_off and algorithm in MONTE_CARLO,
+        "The behaviour policy is its own; take it as `behavior_policy`.": own_behavior,
+        "Its target policy does not seem to be ε-greedy.": algorithm in EXPECTED
+        and not (
+            hints.uses_epsilon or hints.literal_epsilon or run.policies or "epsilon" in run.firm
+        ),
+    }
+    return next((reason for reason, holds in reasons.items() if holds and reason), "")

@@ -1,0 +1,91 @@
+"""The values that α, γ and ε may have had: as given, as seen in a variable, or as inferred."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from tdref.homework.judging.theory import Rate
+from tdref.homework.judging.trace import Moment, Trace
+from tdref.homework.recording import Hints, Run
+from tdref.homework.roles import RATES, role_of
+
+AVERAGE = Rate("average", lambda moment: (1 / moment.entry,), 1.0)
+
+_MAX_CONSTANTS = 8
+_MIN_REPEATS = 12
+_COUNTS = ("episode", "entry", "pair", "state", "tick")
+
+
+def role_of_series(name: str) -> str | None:
+    """Give the role of the variable that a series was read from."""
+    return role_of(name.rpartition(".")[2])
+
+
+def varying_series(run: Run, role: str) -> dict[str, list[float]]:
+    """Give the variables that change over the run and may hold this rate."""
+    return {
+        name: values
+        for name, values in run.series.items()
+        if len(set(values)) > 1
+        and (role_of_series(name) == role or role_of_series(name) not in RATES)
+    }
+
+
+def constants(run: Run, hints: Hints, role: str) -> list[Rate]:
+    """Give the numbers in the code that may be this rate, those named as it first."""
+    named = [values[0] for name, values in run.series.items() if role_of_series(name) == role]
+    others = {value for other, value in run.rates.items() if other != role}
+    ordered = sorted(hints.constants, key=lambda value: (value < 0.5) == (role == "gamma"))
+    usable = [value for value in (*named, *ordered) if 0 < value < 1 and value not in others]
+    values = list(dict.fromkeys(usable))[:_MAX_CONSTANTS]
+    return [Rate.fixed(value) for value in values]
+
+
+def candidates(trace: Trace, hints: Hints, role: str, by_episode: bool) -> list[Rate]:
+    """Give the rates that right code may have used, short of inferring one."""
+    run = trace.run
+    found = [Rate.fixed(run.rates[role], "given")]
+    if role not in run.firm:
+        found = [*constants(run, hints, role), *found, *[Rate.fixed(1.0)] * (role == "gamma")]
+    for values in varying_series(run, role).values() if role != "gamma" else ():
+        if role == "epsilon" or all(later <= earlier for earlier, later in pairwise(values)):
+            found += _series_rates(trace, values, by_episode)
+    return found
+
+
+def _series_rates(trace: Trace, values: list[float], by_episode: bool) -> list[Rate]:
+    """A variable is seen before and after an update, and either may be the value that was used."""
+
+    def rate(*offsets: int) -> Rate:
+        def at(moment: Moment) -> tuple[float, ...]:
+            return tuple({values[trace.times[moment.time] + one]: 0 for one in offsets})
+
+        return Rate("schedule", at, values[0])
+
+    return [rate(0), rate(1)] if by_episode else [rate(0, 1)]
+
+
+def infer(samples: Iterable[tuple[Moment, float, float]], tolerance: float) -> Rate | None:
+    """Find the law of a rate that was solved for: constant, or a function of one count."""
+    slack, kept = 500 * tolerance, []
+    for sample in samples:
+        if not -slack <= sample[1] <= 1 + slack:
+            return None
+        kept.append((sample[0], min(1.0, max(0.0, sample[1])), sample[2]))
+    if len(kept) < 2 * _MIN_REPEATS:
+        return None
+    surest_last = sorted(kept, key=lambda sample: sample[2])
+    if all(abs(value - surest_last[-1][1]) <= slack for _, value, _ in kept):
+        return Rate.fixed(surest_last[-1][1])
+    for count in (*_COUNTS, "time"):
+        law = {getattr(moment, count): value for moment, value, _ in surest_last}
+        values = [law[n] for n in sorted(law)]
+        falls = all(later <= earlier + slack for earlier, later in pairwise(values))
+        tested = falls if count == "time" else len(kept) - len(law) >= _MIN_REPEATS
+        if tested and all(abs(law[getattr(m, count)] - value) <= slack for m, value, _ in kept):
+            kind = "schedule" if values[-1] <= max(values[: len(values) // 2 + 1]) else "rising"
+            return Rate(kind, _lookup(law, count), values[0])
+    return None
+
+
+def _lookup(law: dict[int, float], count: str):  # type: ignore[no-untyped-def]
+    return lambda moment: (law[n],) if (n := getattr(moment, count)) in law else ()

@@ -1,0 +1,202 @@
+"""Replay a trace one update at a time, each from the submission's own table at that moment."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from tdref.homework.judging.theory import BOOK, Fit, Mismatch, Theory, first_difference
+from tdref.homework.judging.trace import Entries, Moment, Trace
+from tdref.homework.updates import DOUBLE, EXPECTED, Key, Move, Oracle, Update, Values, best_actions
+
+_MAX_BRANCHES = 48
+# Values this close are a tie to `np.isclose`, so code may take either as the best.
+_NEAR_TIE = 1e-4
+
+
+class TDReplay:
+    """Follows a theory through a trace. Where the recording leaves a choice open, any may do."""
+
+    def __init__(self, trace: Trace, theory: Theory) -> None:
+        self._trace, self._theory = trace, theory
+        self._steps = theory.steps(trace)
+        self._oracle = Oracle(trace.width)
+
+    def fit(self) -> Fit:
+        """Compare after each step. Code may update late, so steps wait until the table changes."""
+        trace, fit = self._trace, Fit(self._trace, self._theory)
+        table, waiting = trace.start(self._theory.default), []
+        known = set(trace.initial)
+        for t, seen in enumerate(trace.changes):
+            waiting.append(t)
+            closing = t == len(trace.steps) - 1 and (trace.complete or not fit.verified)
+            if not seen and not closing:
+                continue
+            done = self._explained(table, waiting, seen, closing)
+            if done:
+                fit.verified += done if seen or fit.verified else 0
+                fit.backlog = max(fit.backlog, len(seen))
+            elif excuses := [one for one in waiting if self._is_excused(one, known)]:
+                fit.excused.append(trace.steps[excuses[0]])
+            else:
+                fit.mismatch = self._mismatch(table, waiting, seen)
+                break
+            waiting = waiting[done:] if done else []
+            table.update(seen)
+            known.update(seen)
+        return fit
+
+    def sample(self, role: str) -> Iterator[tuple[Moment, float, float]]:
+        """Solve each update for the rate `role`, on which it depends linearly."""
+        trace, table = self._trace, self._trace.start(self._theory.default)
+        for t, seen in enumerate(trace.changes):
+            settled = not trace.starts_at_random or t > len(trace.steps) // 2
+            if len(seen) == 1 and settled and not self._is_cut_off(t):
+                ((key, got),) = seen.items()
+                lines = {
+                    tuple(self._oracle.move(u._replace(**{role: x})).new for x in (0.25, 0.75))
+                    for update in self._updates(table, t, key[0])
+                    for u in self._tie_breaks(update)
+                    if u.key == key
+                }
+                if len(lines) == 1:
+                    ((low, high),) = lines
+                    if abs(high - low) > 0.01:
+                        yield (
+                            trace.moments[t],
+                            0.25 + (got - low) / (high - low) / 2,
+                            abs(high - low),
+                        )
+            table.update(seen)
+
+    def _explained(
+        self, table: Entries, waiting: list[int], seen: dict[Key, float], closing: bool
+    ) -> int:
+        """Give how many of the waiting updates make up what was seen; 0 if no number does."""
+        branches: list[dict[Key, float]] = [{}]
+        done = 0
+        for count, t in enumerate(waiting, 1):
+            grown = (due | more for due in branches for more in self._outcomes(table, due, t, seen))
+            if count == len(waiting):
+                fits = any(first_difference(self._trace, table, one, seen) is None for one in grown)
+                return count if fits else 0 if closing else done
+            # An entry that did not change cannot have been due a change.
+            possible = (one for one in grown if self._is_possible(table, one, seen))
+            branches = list(
+                {tuple(one.items()): one for one in islice(possible, _MAX_BRANCHES)}.values()
+            )
+            if any(first_difference(self._trace, table, one, seen) is None for one in branches):
+                done = count
+            if not branches:
+                break
+        return 0 if closing else done
+
+    def _is_possible(self, table: Entries, due: dict[Key, float], seen: dict[Key, float]) -> bool:
+        return all(key in seen or self._trace.close(table[key], new) for key, new in due.items())
+
+    def _outcomes(
+        self, table: Entries, due: dict[Key, float], t: int, seen: dict[Key, float]
+    ) -> Iterator[dict[Key, float]]:
+        table = table.with_(due)
+        if self._theory.change.both_tables:
+            for first, second in ((0, 1), (1, 0)):
+                for one in self._writes(table, t, first):
+                    for between in (table, table.with_(one)):
+                        yield from (one | other for other in self._writes(between, t, second))
+            return
+        halves = range(len(self._trace.tables))
+        for half in sorted(halves, key=lambda half: all(key[0] != half for key in seen)):
+            yield from self._writes(table, t, half)
+
+    def _writes(self, table: Entries, t: int, half: int) -> Iterator[dict[Key, float]]:
+        writes = self._theory.change.writes
+        for move in self._moves(table, t, half):
+            yield {move.update.key: writes(move) if writes else move.new}
+
+    def _moves(self, table: Entries, t: int, half: int) -> Iterator[Move]:
+        change = self._theory.change
+        for update in self._updates(table, t, half):
+            # Code with another mistake may well have no terminal mask either.
+            masks = (
+                [update._replace(terminal=False)] if update.terminal and change is not BOOK else []
+            )
+            zero = not any(update.row)
+            for masked in (update, *masks * zero):
+                for shown in change.sees(masked) if change.sees else (masked,):
+                    yield from map(self._oracle.move, self._tie_breaks(shown))
+
+    def _updates(self, table: Entries, t: int, half: int) -> Iterator[Update]:
+        trace, theory, step = self._trace, self._theory, self._steps[t]
+        algorithm, form, moment = theory.algorithm, theory.form, trace.moments[t]
+        key = (half, step.state, step.action if trace.width > 1 else 0)
+        row = guide = table.row(half, step.next_state)
+        if algorithm in DOUBLE:
+            row = table.row(1 - half, step.next_state)
+            if form.startswith("sum"):
+                guide = tuple(map(sum, zip(row, guide, strict=True)))
+        next_actions: list[int | None] = [None]
+        if algorithm == "sarsa" and not step.terminated:
+            next_actions = (
+                [*range(trace.width)] if self._is_cut_off(t) else [self._steps[t + 1].action]
+            )
+        policies, rho = trace.run.policies, 1.0
+        if algorithm == "off_policy_td0":
+            b = policies["behavior"][step.state][step.action] if "behavior" in policies else 0
+            rho = policies["policy"][step.state][step.action] / (b or 1 / trace.run.n_actions)
+        chances = tuple(policies["policy"][step.next_state]) if form == "given policy" else None
+        rates = theory.alpha.at(moment), theory.gamma.at(moment), theory.epsilon.at(moment)
+        for alpha, gamma, epsilon, next_action in product(*rates, next_actions):
+            yield Update(
+                *(algorithm, step, key, table[key], step.reward, step.terminated, alpha, gamma),
+                *(row, guide, table.row, next_action or 0, epsilon, chances, rho),
+                rho_on_target=form == "ratio on target",
+            )
+
+    def _tie_breaks(self, update: Update) -> Iterator[Update]:
+        """Give the update for each way in which a tie for the best action may be broken."""
+        spares_greedy = self._theory.form.endswith("spares greedy")
+        if update.terminal or not (update.guide is not update.row or spares_greedy) or update.algorithm not in (*DOUBLE, *EXPECTED):
+            yield update
+        else:
+            exact, near = best_actions(update.guide), best_actions(update.guide, _NEAR_TIE)
+            for best in dict.fromkeys(map(tuple, (exact, near, *([one] for one in near)))):
+                guide = tuple(float(action in best) for action in range(len(update.guide)))
+                chances = _sparing(guide, update.epsilon) if spares_greedy else update.chances
+                yield update._replace(guide=guide, chances=chances)
+
+    def _is_cut_off(self, t: int) -> bool:
+        step, following = self._steps[t], self._steps[t + 1 : t + 2]
+        return not step.terminated and (not following or following[0].episode != step.episode)
+
+    def _is_excused(self, t: int, known: set[Key]) -> bool:
+        """Whether the theory cannot be held to this step's update."""
+        trace, theory, step = self._trace, self._theory, self._steps[t]
+        moment = trace.moments[t]
+        if trace.starts_at_random:
+            keys = product(
+                range(len(trace.tables)), (step.state, step.next_state), range(trace.width)
+            )
+            if any(key not in known for key in keys if key[1] != trace.terminal):
+                return True
+        shared = step.terminated and trace.run.purpose == "shared_terminal"
+        unknown = not all(rate.at(moment) for rate in (theory.alpha, theory.epsilon))
+        return shared or unknown or self._is_cut_off(t)
+
+    def _mismatch(self, table: Entries, waiting: list[int], seen: dict[Key, float]) -> Mismatch:
+        half = next((key[0] for key in seen), 0)
+        due: dict[Key, float] = {}
+        moves = []
+        for t in waiting:
+            moves.append((t, move := next(self._moves(table.with_(due), t, half))))
+            due[move.update.key] = move.new
+        key = first_difference(self._trace, table, due, seen) or next(iter(due))
+        own = [(t, move) for t, move in moves if move.update.key == key]
+        time = own[0][0] if own else waiting[-1]
+        got = self._trace.changes[time].get(key, table[key]) if own else seen[key]
+        return Mismatch(time, key, table[key], got, [move for _, move in own[:1]])
+
+
+def _sparing(best: Values, epsilon: float) -> Values:
+    """Give the probabilities of a policy that explores only among the actions that are not best."""
+    others = best.count(0.0)
+    if not others:
+        return tuple(1 / len(best) for _ in best)
+    return tuple((1 - epsilon) / sum(best) if one else epsilon / others for one in best)

@@ -1,0 +1,111 @@
+"""From a recording to a finding. A pass needs updates that match; a failure needs evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tdref.homework.judging.conduct import check_coin, check_policy, check_protocol, check_result
+from tdref.homework.judging.diagnosis import diagnose
+from tdref.homework.judging.exploration import Exploration
+from tdref.homework.judging.finding import Finding
+from tdref.homework.judging.search import Search, all_hold
+from tdref.homework.judging.theory import Fit
+from tdref.homework.recording import MAIN_PURPOSES, Recording
+from tdref.homework.results import ALGORITHMS
+from tdref.homework.updates import DOUBLE, EXPLORING, TD, TD_CONTROL
+
+MIN_UPDATES = 30
+
+
+def judge(recording: Recording, claims: Sequence[str]) -> Finding:
+    """Judge the code as one of the algorithms that it claims; as any, if it claims none."""
+    finding = _judge(recording, claims)
+    if finding.idle and recording.doubt:
+        finding = Finding("unchecked", f"{finding.grounds} {recording.doubt}", idle=True)
+    if finding.algorithm is None and claims:
+        finding.algorithm = claims[0]
+    return finding
+
+
+def _judge(recording: Recording, claims: Sequence[str]) -> Finding:
+    if problem := recording.problem:
+        verdict = "fail" if problem.mistakes else "unchecked"
+        return Finding(verdict, problem.text, problem.mistakes, adapter_helps=problem.adapter_helps)  # type: ignore[arg-type]
+    runs = [run for run in recording.runs if run.purpose in MAIN_PURPOSES]
+    for run in runs:
+        if finding := check_protocol(run, recording.hints):
+            return finding
+    searches = [Search(run, recording.hints) for run in runs]
+    # Action values learned by Monte Carlo count as control wherever that is claimed too.
+    algorithms = sorted(claims or ALGORITHMS, key=lambda one: one == "mc_prediction")
+    for algorithm in algorithms:
+        if fits := all_hold(searches, algorithm):
+            return replace(_accept(recording, fits, searches), algorithm=algorithm)
+    return diagnose(recording, searches, algorithms, bool(claims))
+
+
+def _accept(recording: Recording, fits: list[Fit], searches: list[Search]) -> Finding:
+    """The updates match; see whether all else is in order too."""
+    algorithm, run = fits[0].theory.algorithm, fits[0].trace.run
+    verified = sum(fit.verified for fit in fits)
+    wrong = check_result(fits[0]) or (check_coin(fits) if algorithm in DOUBLE else None)
+    finding = wrong or _check_actions(recording, fits)
+    if finding.verdict != "pass":
+        return finding
+    if doubt := _reservation(fits, verified):
+        return Finding("unchecked", doubt)
+    for hazard in [one for one in recording.runs if one.purpose not in MAIN_PURPOSES]:
+        if hazard.purpose == "time_limit" and hazard.steps_after_time_limit:
+            finding.warnings.append("steps-after-time-limit")
+        search = Search(hazard, recording.hints)
+        fit = search.book(algorithm) if algorithm in TD else None
+        if fit is None:
+            continue
+        if hazard.purpose == "shared_terminal":
+            relies = fit.mismatch or any(step.terminated for step in fit.excused)
+            finding.warnings += ["relies-on-terminal-row"] * bool(
+                relies or hazard.steps_after_termination
+            )
+        elif not fit.holds and fits[0].theory.alpha.kind in ("given", "constant"):
+            return diagnose(recording, [search, *searches], [algorithm], True)
+        elif any(step.truncated for step in fit.excused):
+            finding.warnings.append("truncation-as-termination")
+    runs = f"{len(fits)} runs with different α, γ and ε" if run.firm else f"{len(fits)} runs"
+    finding.grounds, finding.fit = f"All {verified:,} updates, in {runs}, are the book's.", fits[0]
+    return finding
+
+
+def _check_actions(recording: Recording, fits: list[Fit]) -> Finding:
+    theory, run = fits[0].theory, fits[0].trace.run
+    off_policy = theory.algorithm.startswith("off_policy")
+    policy = run.policies.get("behavior" if off_policy else "policy")
+    if not run.chooses_actions or run.n_actions == 1:
+        return Finding("pass", warnings=["explores-non-greedy-only"] * ("spares" in theory.form))
+    if off_policy and policy is None and not theory.form.endswith("best"):
+        policy = [[1 / run.n_actions] * run.n_actions] * run.n_states
+    if policy and (off_policy or theory.algorithm not in EXPLORING):
+        wrong = check_policy(fits, policy, may_take_mode=not off_policy)
+        if wrong and not (run.supplied_policies and policy in run.policies.values()):
+            return Finding("unchecked", "tdref could not tell which policy the actions follow.")
+        return wrong or Finding("pass")
+    if theory.algorithm in EXPLORING and not run.supplied_policies:
+        return Exploration(fits, recording.hints).check()
+    return Finding("pass")
+
+
+def _reservation(fits: list[Fit], verified: int) -> str:
+    """Give a reason not to pass code whose updates all match."""
+    theory, alphas = fits[0].theory, [fit.theory.alpha for fit in fits]
+    if verified < MIN_UPDATES or sum(len(fit.excused) for fit in fits) > verified:
+        return f"Only {verified} updates could be verified, which is too few to be sure."
+    if theory.algorithm in TD_CONTROL and max(fit.backlog for fit in fits) > 3:
+        return "The updates are right, but come in batches, where the book makes one at each step."
+    if any(
+        rate.kind == "rising" for fit in fits for rate in (fit.theory.alpha, fit.theory.epsilon)
+    ):
+        return "The updates are right only for a step size or an ε that grows as training goes on."
+    takes_alpha = (
+        "alpha" in fits[0].trace.run.parameters and theory.algorithm != "off_policy_mc_control"
+    )
+    if takes_alpha and all(one.kind == "average" for one in alphas):
+        return "The code takes α, but keeps a sample average. Remove α, or use it."
+    return ""

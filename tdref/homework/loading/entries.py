@@ -1,0 +1,295 @@
+"""Find what there is to check: training functions, agents, update functions and scripts."""
+
+import ast
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
+from tdref.homework.loading.program import Program, Reach, Statement
+from tdref.homework.loading.syntax import (
+    LOOPS,
+    Function,
+    is_stub,
+    name_of,
+    parameter_roles,
+    walk_all,
+)
+from tdref.homework.roles import TABLES, role_of, words
+
+Shape: TypeAlias = Literal["trainer", "script", "agent", "update"]
+
+_TRAINING_WORDS = {"train", "training", "learn", "learning", "fit", "update"}
+_WATCHING_WORDS = {"plot", "show", "print", "render", "test", "compare", "demo", "visualize"}
+
+
+@dataclass(eq=False)
+class Way:
+    """One way to run an entry: the code to start, and the agent class that it works with."""
+
+    shape: Shape
+    start: Statement
+    agent: Statement | None = None
+    # Of a class that holds several algorithms, the method for this one.
+    method: str | None = None
+
+    def reach(self, program: Program) -> Reach:
+        """Give all the code that may run."""
+        if isinstance(self.start.node, ast.ClassDef):
+            return program.whole(self.start)
+        return program.reach(self.start, *filter(None, [self.agent]))
+
+
+@dataclass(eq=False)
+class Entry:
+    """A thing to check, under the name of `definition`, with the ways to run it, best first."""
+
+    definition: Statement
+    ways: list[Way]
+    named: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str | None:
+        """What it is reported as; a script has no name."""
+        method = self.ways[0].method
+        return f"{self.definition.name}.{method}" if method else self.definition.name or None
+
+
+def entry_for(program: Program, definition: Statement) -> Entry:
+    """Make an entry of a definition that stands alone."""
+    node = definition.node
+    shape: Shape = "script"
+    if isinstance(node, ast.ClassDef):
+        shape = "agent"
+    elif isinstance(node, Function):
+        shape = "update" if _takes_experience(node, program.reach(definition)) else "trainer"
+    ways = [Way(shape, definition)]
+    if isinstance(node, Function) and "agent" in parameter_roles(node):
+        ways = [Way(shape, definition, agent) for agent in _agents(program)] or ways
+    return Entry(definition, ways, claims_of(definition.name))
+
+
+def find_entries(program: Program) -> list[Entry]:
+    """Give the entries in the order of the file, each with the algorithms that it claims."""
+    own = program.statements[program.main]
+    entries = _entries_among(program, own)
+    if not entries:
+        used = program.reach(*own).definitions
+        entries = _entries_among(program, [one for one in used if one.name and one not in own])
+    if not entries and claims_of(program.main.path.stem):
+        entries = [entry_for(program, one) for one in own if _is_template(program, one)]
+    entries = [part for one in entries for part in _by_method(program, one)]
+    entries = [one for one in entries if not is_outside(one.name or "")]
+    taken = {algorithm for one in entries if len(one.named) == 1 for algorithm in one.named}
+    for entry in entries:
+        entry.claims = _claims(entry, taken, program.main.path.stem)
+    if is_outside(program.main.path.stem):
+        entries = [one for one in entries if one.named]
+    return sorted(entries, key=lambda one: one.definition.position)
+
+
+def _by_method(program: Program, entry: Entry) -> list[Entry]:
+    """Split a class that has a method for each of several algorithms."""
+    definition = entry.definition
+    named = {
+        name: claims_of(name)
+        for name in program.methods(definition)
+        if is_plain_claim(name)
+        and not name.startswith("_")
+        and program.reach(definition, methods=[name]).may_learn
+    }
+    if len(set(named.values())) < 2:
+        entry.named = entry.named or next(iter(named.values()), ())
+        return [entry]
+    return [Entry(definition, [Way("agent", definition, method=n)], named[n]) for n in named]
+
+
+def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
+    filed = claims_of(file_name)
+    if len(entry.named) == 1:
+        finer = REFINEMENTS.get(entry.named[0], ())
+        return (*(one for one in filed if one in finer and one not in taken), *entry.named)
+    if taken and set(filed) <= taken and not entry.named:
+        return ()
+    return tuple(one for one in entry.named if one in filed) or entry.named or filed
+
+
+def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]:
+    agents = [one for one in _agents(program) if one in statements]
+    loops = _loops(program, statements)
+    entries = {agent: entry_for(program, agent) for agent in agents}
+    covered: list[Statement] = []
+    for loop in loops:
+        reach = program.reach(loop)
+        used = _leaves(program, [one for one in _agents(program) if one in reach.definitions])
+        if isinstance(loop.node, Function) and "agent" in parameter_roles(loop.node):
+            served = _served(loop, agents or _agents(program))
+            for agent in served:
+                entry = entries.setdefault(agent, entry_for(program, agent))
+                entry.ways.insert(-1, Way("trainer", loop, agent))
+            if served:
+                continue
+        entry = entry_for(program, loop)
+        if len(used) > 1:
+            for agent in used:
+                entries.setdefault(agent, entry_for(program, agent))
+            continue
+        helpers = used or [one for one in reach.definitions if _is_update(program, one)]
+        covered += [one for one in reach.definitions if one not in used]
+        if len(helpers) == 1 and (used or not loop.name) and len(entry.named) != 1:
+            # The loop only runs the helper, so the helper is what gets reported.
+            way = Way(entry.ways[0].shape, loop, used[0] if used else None)
+            entries.setdefault(helpers[0], entry_for(program, helpers[0])).ways.insert(-1, way)
+            continue
+        if len(helpers) == 1:
+            entry.named = entry.named or claims_of(helpers[0].name)
+            entry.ways[0].agent = used[0] if used else None
+            entry.ways += entry_for(program, helpers[0]).ways
+            if used and len(entries.get(used[0], entry).ways) == 1:
+                entries.pop(used[0], None)
+        entries[loop] = entry
+    for agent in agents:
+        covered += program.whole(agent).definitions[1:]
+    rest = [one for one in statements if one not in covered and one not in entries]
+    rest = [one for one in rest if _is_update(program, one) or _is_claimed(program, one, entries)]
+    called = [one for other in rest for one in program.reach(other).definitions[1:]]
+    return [*entries.values(), *(entry_for(program, one) for one in rest if one not in called)]
+
+
+def _loops(program: Program, statements: list[Statement]) -> list[Statement]:
+    """Give the code that steps and learns, with one of each chain of callers and callees."""
+    found = {one: program.reach(one) for one in statements if _trains(program, one)}
+    dropped = set()
+    for outer, reach in found.items():
+        classes = [one for one in reach.definitions if isinstance(one.node, ast.ClassDef)]
+        if any(_trains_itself(program, one) for one in classes):
+            dropped.add(outer)
+        inners = [one for one in reach.definitions[1:] if one.name and _trains(program, one)]
+        for inner in inners:
+            names_more = is_plain_claim(outer.name) and len(claims_of(inner.name)) != 1
+            whole = _is_whole(program, inner) or len(inners) > 1 or not _has_loop(outer)
+            dropped.add(outer if whole and not names_more else inner)
+    return [one for one in found if one not in dropped]
+
+
+def _trains(program: Program, statement: Statement) -> bool:
+    node = statement.node
+    if not isinstance(node, (Function, *LOOPS, ast.With, ast.Try, ast.If)):
+        return False
+    if not statement.name and not _has_loop(statement):
+        return False
+    roles = parameter_roles(node) if isinstance(node, Function) else set()
+    reach = program.reach(statement, *(_agents(program) if "agent" in roles else ()))
+    if not (reach.steps or "generator" in roles):
+        return False
+    if reach.learns or "agent" in roles or not statement.name:
+        return reach.learns or (
+            reach.may_learn and not statement.name and _is_whole(program, statement)
+        )
+    return reach.may_learn and not _WATCHING_WORDS & set(words(statement.name))
+
+
+def _has_loop(statement: Statement) -> bool:
+    return any(isinstance(node, LOOPS) for node in ast.walk(statement.node))
+
+
+def _is_whole(program: Program, statement: Statement) -> bool:
+    """Whether it runs many episodes, and not just one."""
+    node = statement.node
+    if isinstance(node, Function) and "episodes" in parameter_roles(node):
+        return True
+    for loop in ast.walk(node):
+        if isinstance(loop, LOOPS):
+            body = Statement(loop, statement.source, statement.position)
+            if "reset" in program.reach(body).attributes:
+                return True
+    return False
+
+
+def _trains_itself(program: Program, definition: Statement) -> bool:
+    reach = program.whole(definition)
+    return reach.steps and reach.may_learn and not program.is_environment(definition)
+
+
+def _agents(program: Program) -> list[Statement]:
+    """Give the classes that learn, without bases and variants that add no claim of their own."""
+    classes = [
+        one
+        for one in program.definitions()
+        if isinstance(one.node, ast.ClassDef) and _is_agent(program, one)
+    ]
+    bases = [base for one in classes for base in program.lineage(one)[1:]]
+    return [
+        one
+        for one in classes
+        if len(claims_of(one.name)) == 1
+        or not (one in bases or any(len(claims_of(b.name)) == 1 for b in program.lineage(one)))
+    ]
+
+
+def _is_agent(program: Program, definition: Statement) -> bool:
+    if program.is_environment(definition) or definition.name.startswith("Test"):
+        return False
+    methods = program.methods(definition).values()
+    hears = any(parameter_roles(one) & {"reward", "episode", "transition"} for one in methods)
+    reach = program.whole(definition)
+    return (
+        reach.learns
+        or (reach.may_learn and (hears or reach.steps))
+        or (bool(claims_of(definition.name)) and (hears or is_plain_claim(definition.name)))
+    ) and any(not one.name.startswith("__") for one in methods)
+
+
+def _leaves(program: Program, classes: list[Statement]) -> list[Statement]:
+    bases = [base for one in classes for base in program.lineage(one)[1:]]
+    return [one for one in classes if one not in bases]
+
+
+def _served(loop: Statement, agents: list[Statement]) -> list[Statement]:
+    """Give the agents that a loop may be meant for: `train_sarsa` is not for Q-learning's."""
+    claims = set(claims_of(loop.name))
+    return [one for one in agents if not claims or claims & set(claims_of(one.name) or claims)]
+
+
+def _takes_experience(function: Function, reach: Reach) -> bool:
+    roles = parameter_roles(function)
+    if reach.steps or roles & {"env", "generator"}:
+        return False
+    iterated = (one.iter for one in ast.walk(function) if isinstance(one, ast.For))
+    listed = any(isinstance(one, ast.Name) and role_of(one.id) == "episodes" for one in iterated)
+    return listed or bool(roles & {"reward", "transition", "episode", "dataset"})
+
+
+def _is_update(program: Program, statement: Statement) -> bool:
+    node = statement.node
+    if not isinstance(node, Function):
+        return False
+    reach, roles = program.reach(statement), parameter_roles(node)
+    placed = bool(roles & {"state", "transition", "episode", "episodes", "dataset"})
+    learns = reach.learns or (reach.may_learn and is_plain_claim(node.name))
+    return placed and learns and _takes_experience(node, reach)
+
+
+def _is_claimed(program: Program, statement: Statement, entries: dict[Statement, Entry]) -> bool:
+    """Whether a function that neither trains nor updates is still named as an answer."""
+    node = statement.node
+    if not isinstance(node, Function) or not claims_of(node.name):
+        return False
+    if any(one in entries for one in program.reach(statement).definitions):
+        return False
+    takes_env = "env" in parameter_roles(node) and not _WATCHING_WORDS & set(words(node.name))
+    steps = program.reach(statement).steps
+    return is_plain_claim(node.name) or (takes_env and (not steps or _is_whole(program, statement)))
+
+
+def _is_template(program: Program, statement: Statement) -> bool:
+    """Whether this is where the answer should be, in a file that names one and holds none."""
+    node = statement.node
+    if isinstance(node, ast.ClassDef):
+        methods = program.methods(statement).values()
+        return any("reward" in parameter_roles(one) and is_stub(one) for one in methods)
+    if isinstance(node, Function):
+        takes = parameter_roles(node) & {"env", "reward", "episodes", *TABLES}
+        return bool(takes and _TRAINING_WORDS & set(words(node.name)))
+    resets = any(name_of(one) == "reset" for one in walk_all([node]))
+    return isinstance(node, LOOPS) and resets

@@ -1,0 +1,1 @@
+"""Put a finding into words for a student."""
