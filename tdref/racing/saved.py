@@ -13,13 +13,12 @@ from tdref.envs.racetrack import ACTIONS, Action, Racetrack, State
 from tdref.envs.racetrack_grid import Track
 from tdref.racing.files import OutputFile
 from tdref.racing.run import Run, Training
-from tdref.racing.settings import Settings
+from tdref.racing.settings import LARGEST_NUMBER, Settings
 from tdref.racing.table import Table
 
 FORMAT = "tdref-race"
 VERSION = 1
 MAX_FILE_BYTES = 300_000_000
-LARGEST_NUMBER = 1e100
 
 # A table that someone exported is in our format, but is not ours to replace.
 _HEADER = {"format": FORMAT, "version": VERSION, "writer": "tdref"}
@@ -167,7 +166,6 @@ def _training(data: dict[str, Any]) -> Training:
     training = _field(data, "training", dict)
     given = _field(training, "settings", dict)
     settings = Settings(**{key: _field(given, key, *kinds) for key, kinds in _SETTINGS.items()})
-    _number(given, "initial")
     episodes, finished, steps = (
         _field(training, k, int) for k in ("episodes", "finished", "steps")
     )

@@ -28,12 +28,11 @@ class Score:
 
 def score(env: Racetrack, table: Table) -> Score:
     """Solve the track, and hold the table against the solution."""
+    greedy = greedy_steps(env, table)  # first, so that one solution is in memory at a time
     best = solve(env, gamma=1)
     reachable = len(best.v) * len(ACTIONS)
     tried = sum(len(table.tried.get(state, ())) for state in best.v)
-    return Score(
-        _steps(env, best.start_value), greedy_steps(env, table), reachable, reachable - tried
-    )
+    return Score(_steps(env, best.start_value), greedy, reachable, reachable - tried)
 
 
 def optimal_steps(env: Racetrack) -> float:

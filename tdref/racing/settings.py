@@ -23,6 +23,7 @@ ALGORITHMS: dict[str, type[ControlLearner[Any, Any]]] = {
 DEFAULT_EPISODES = 5_000
 DEFAULT_ALPHA = 0.3
 DEFAULT_N = 4
+LARGEST_NUMBER = 1e100  # so that sums of values stay finite
 
 # Steps allowed for the default number of episodes, so that a lost learner comes to an end.
 _STEP_LIMIT = 10_000_000
@@ -61,7 +62,8 @@ class Settings:
             raise ValueError(f"alpha must be in (0, 1], not {self.alpha}")
         check_unit("epsilon", self.epsilon)
         check_unit("gamma", self.gamma)
-        check_finite("initial", self.initial)
+        if abs(check_finite("initial", self.initial)) > LARGEST_NUMBER:
+            raise ValueError(f"initial must be at most {LARGEST_NUMBER} in size")
 
     @property
     def is_monte_carlo(self) -> bool:

@@ -56,7 +56,7 @@ def test_an_option_that_does_nothing_is_pointed_out(capsys):
 
 
 @pytest.mark.parametrize(
-    "words", ["--alpha 0", "--epsilon 2", "--gamma nan", "--initial inf", "--episodes 0", "--n 0"]
+    "words", ["--alpha 0", "--epsilon 2", "--gamma nan", "--initial 1e200", "--episodes 0", "--n 0"]
 )
 def test_a_bad_setting_is_named(capsys, no_training, words):
     assert words.split()[0][2:] in refusal(capsys, "bend.txt", *words.split())
