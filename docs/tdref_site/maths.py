@@ -56,7 +56,10 @@ class Maths(Treeprocessor):
                 display = element.tag == "div"
                 rendered = equation(latex) if display else mathml(latex, display=False)
                 element.set("class", "equation" if display else "maths")
-                element.text = self.md.htmlStash.store(rendered)
+                # Punctuation goes inside the element, so that it cannot begin a line.
+                tail = (element.tail or "").lstrip(",.:;?)")
+                punctuation = (element.tail or "").removesuffix(tail)
+                element.text, element.tail = self.md.htmlStash.store(rendered) + punctuation, tail
         refuse_unrendered(root)
 
 

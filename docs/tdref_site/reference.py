@@ -32,7 +32,8 @@ def catalogue(entries: Iterable[Mistake]) -> str:
 def checker_finds(page: str) -> str:
     """A folded list of the ids whose reports send a student to this page of the notes."""
     items = [
-        f"    - [`{entry.id}`](../manual/mistakes.md#{entry.id}): {entry.explanation}"
+        f"    - [`{entry.id}`](../manual/mistakes.md#{entry.id}): "
+        f"{entry.summary} {entry.explanation}"
         for entry in [*MISTAKES.values(), *WARNINGS.values()]
         if entry.page == f"notes/{page}.md"
     ]
