@@ -94,7 +94,7 @@ class _Maps:
         stacked = shape < 0.6
         width = 7.0 if stacked else min(4.5, 6 / shape)
         height = max(width * shape, 1.2)
-        size = (8.6, 2 * height + 1.9) if stacked else (2 * max(width, 2.2) + 2.8, height + 1.5)
+        size = (8.6, 2 * height + 2.3) if stacked else (2 * max(width, 2.2) + 2.8, height + 1.5)
         self.figure: matplotlib.figure.Figure = require("matplotlib.figure", extra="plot").Figure(
             figsize=size, layout="compressed", dpi=100
         )
@@ -103,6 +103,8 @@ class _Maps:
             self._panel(top, "max Q (symmetric log scale)", frame.values.max, logarithmic=True),
             self._panel(bottom, "mean Q", frame.values.mean, logarithmic=False),
         ]
+        if stacked:
+            top.set_xlabel("")
         self._title = self.figure.suptitle("", parse_math=False)
         self._legend()
         self.show(frame)

@@ -62,7 +62,7 @@ class Settings:
             raise ValueError(f"alpha must be in (0, 1], not {self.alpha}")
         check_unit("epsilon", self.epsilon)
         check_unit("gamma", self.gamma)
-        if abs(check_finite("initial", self.initial)) > LARGEST_NUMBER:
+        if not -LARGEST_NUMBER <= check_finite("initial", self.initial) <= LARGEST_NUMBER:
             raise ValueError(f"initial must be at most {LARGEST_NUMBER} in size")
 
     @property
