@@ -98,12 +98,11 @@ class Graph:
         return ((rewards[0], target) for target in targets)
 
     def incoming(self) -> list[list[Edge]]:
-        """For each node, the edges that lead to it from other nodes."""
+        """For each node, the edges that lead to it."""
         edges: list[list[Edge]] = [[] for _ in self.targets]
         for node, targets in enumerate(self.targets):
             for position, target in enumerate(targets):
-                if target != node:
-                    edges[target].append((node, position))
+                edges[target].append((node, position))
         return edges
 
 

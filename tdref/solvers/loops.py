@@ -20,18 +20,18 @@ _BREAKS_EVEN = "is undefined", "has gains and losses that cancel but never stop"
 
 
 def find_loops(graph: Graph, nodes: Iterable[int], allowed: Allowed) -> list[list[int]]:
-    """The largest loops among `nodes` that use allowed edges only."""
-    successors: dict[int, list[int]] = {}
-    alone: dict[int, None] = {}
+    """The largest loops among `nodes` that use allowed edges only, and all loops of one node.
+
+    A chance node's edges must be allowed all together or not at all.
+    """
+    loops, successors = [], {}
     for node in nodes:
         targets = [target for r, target in graph.moves(node) if allowed(node, r, target)]
-        is_choice = graph.weights[node] is None
-        if is_choice or len(targets) == len(graph.targets[node]):
-            successors[node] = [target for target in targets if target != node]
-            if node in targets and (is_choice or not successors[node]):
-                alone[node] = None
+        # Setting loops of one node apart lets a whole chain of them be dismissed in one pass.
+        successors[node] = [target for target in targets if target != node]
+        if node in targets and (graph.weights[node] is None or not successors[node]):
+            loops.append([node])
 
-    loops = []
     candidates = [list(successors)]
     while candidates:
         inside = _able_to_stay(graph, candidates.pop(), successors)
@@ -40,10 +40,7 @@ def find_loops(graph: Graph, nodes: Iterable[int], allowed: Allowed) -> list[lis
             loops += parts
         else:
             candidates += parts
-    for loop in loops:
-        for node in loop:
-            alone.pop(node, None)
-    return loops + [[node] for node in alone]
+    return loops
 
 
 def _able_to_stay(

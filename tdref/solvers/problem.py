@@ -100,8 +100,6 @@ def _certified(graph: Graph, result: Values, hidden: list[Number]) -> list[Numbe
     rounding = graph.precision.tolerance * (1 + len(graph) // 1000)  # it adds up along a chain
     errors = [rounding * size + loss for size, loss in zip(result.sizes, hidden, strict=True)]
     unsure = [node for node, error in enumerate(errors) if error * 10**9 > abs(values[node])]
-    if unsure and graph.precision is FLOAT:
-        raise Imprecise
     if unsure:
         # No number of digits proves that gains and losses cancel to exactly zero.
         smallest = min(abs(reward) for rewards in graph.rewards for reward in rewards if reward)

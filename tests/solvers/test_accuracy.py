@@ -85,6 +85,22 @@ def test_large_rewards_that_nearly_cancel(size):
     assert solve(bet, gamma=1).start_value == close(F(1, 3))
 
 
+@pytest.mark.parametrize("unit", [1, F(1, 10**60)])
+def test_what_is_left_after_cancelling_is_kept_down_to_1e_40_of_the_least_reward(unit):
+    left = unit * F(1, 10**38)
+    env = certain(A={0: (unit + left, "B")}, B={0: (-unit, TERMINAL), 1: (-9, TERMINAL)})
+    assert solve(env, gamma=1).start_value == close(left)
+
+
+def test_rounding_that_adds_up_along_a_chain_before_it_cancels():
+    """The sum of 3,000 rewards has lost digits, so floats are not trusted with what is left."""
+    length = 3000
+    first = F(-length, 10) * F(3999, 4000)
+    env = corridor(length + 1, lambda state, ahead: {0: [(1, 0.1 if state else first, ahead)]})
+    left = first + F(length, 10)
+    assert solve(env, gamma=1).start_value == pytest.approx(float(left), rel=1e-12)
+
+
 def test_rewards_that_cancel_exactly_give_exactly_zero():
     v = solve(RandomWalk(19, left_reward=-1), gamma=1).v
     assert list(v.values()) == [close(F(k, 10)) for k in range(-9, 10)]

@@ -78,6 +78,25 @@ def test_a_free_way_from_one_free_loop_to_another_is_not_a_way_back(exact):
     assert solve(env, gamma=1, exact=exact).v == {"A": 5, "B": 5, "C": 4, "D": 4}
 
 
+def test_a_circle_that_chance_may_break_is_no_loop(exact):
+    env = FromDict(
+        {
+            "A": {"out": [(1, 6, TERMINAL)], "on": [(1, 0, "B")]},
+            "B": {"try": [(F(1, 2), 0, "A"), (F(1, 2), 0, "C")]},
+            "C": {"round": [(1, 0, "D")]},
+            "D": {"round": [(1, 0, "C")]},
+        }
+    )
+    assert solve(env, gamma=1, exact=exact).v == {"A": 6, "B": 3, "C": 0, "D": 0}
+
+
+def test_a_free_loop_may_hold_smaller_ones(exact):
+    def actions(state, ahead):
+        return {"on": [(1, int(ahead is TERMINAL), ahead)], "back": [(1, 0, max(state - 1, 0))]}
+
+    assert set(solve(corridor(5, actions), gamma=1, exact=exact).v.values()) == {1}
+
+
 def test_rewards_with_a_mean_of_zero_make_a_free_loop(exact):
     env = FromDict({"A": {"bet": [(0.1, 0.9, "A"), (0.9, -0.1, "A")]}})
     assert solve(env, gamma=1, exact=exact).start_value == 0
@@ -110,6 +129,16 @@ def test_a_loop_that_breaks_even_is_an_error(exact, rewards):
 def test_a_loop_that_loses_on_the_whole_is_left(exact, loss):
     assert solve(ring(1, -loss), gamma=1, exact=exact).start_value == -inf
     assert solve(ring(1, -loss, way_out=5), gamma=1, exact=exact).v == {0: 6, 1: 5}
+
+
+def test_a_loop_that_loses_is_told_from_its_neighbours(exact):
+    env = certain(
+        A={"on": (1, "B"), "wait": (-1, "A")},
+        B={"back": (-2, "A"), "aside": (7, "C")},
+        C={"on": (1, "D")},
+        D={"back": (-3, "C"), "out": (0, TERMINAL)},
+    )
+    assert solve(env, gamma=1, exact=exact).v == {"A": 9, "B": 8, "C": 1, "D": 0}
 
 
 def test_a_loop_that_gains_is_fine_if_the_policy_leaves_it_or_gamma_is_below_one(exact):

@@ -17,6 +17,7 @@ from tdref import (
     solve,
 )
 from tdref.envs import FromDict
+from tdref.solvers import graph
 from tdref.solvers.model import Model
 from tests.solvers.builders import certain
 
@@ -75,7 +76,7 @@ def test_only_rounding_is_taken_for_a_tie():
         env = certain(A={"x": (-1000 * (1 + gap), TERMINAL), "y": (-1000, TERMINAL)})
         row = solve(env, gamma=1, exact=exact).q["A"]
         assert row["x"] < row["y"]
-    env = certain(A={"x": (0.1, "B"), "y": (0.3, TERMINAL)}, B={"z": (0.2, TERMINAL)})
+    env = certain(A={"x": (1000 * (1 + 5e-13), TERMINAL), "y": (1000, TERMINAL)})
     row = solve(env, gamma=1).q["A"]
     assert row["x"] == row["y"]
 
@@ -104,6 +105,7 @@ def test_actions_with_one_distribution_share_a_lottery():
     row = {0: spread(1, a, b), 1: spread(2, a, b), 2: spread(1, b, a), 3: [(1, F(1, 2), "B")]}
     model = Model(FromDict({"A": row, "B": {0: [(1, 0, TERMINAL)]}}))
     assert (len(model.lotteries), model.size) == (2, 5)
+    assert model.rewards[1][3] == F(1, 2)
 
 
 @pytest.mark.parametrize(
@@ -144,6 +146,16 @@ def test_an_infinite_environment_is_refused(monkeypatch):
     for ask in env.states, lambda: solve(env, gamma=0.5):
         with pytest.raises(ValueError, match="more than 100 states"):
             ask()
+
+
+def test_too_many_random_rewards_for_fractions_are_refused(monkeypatch):
+    env = Custom(lambda state: [(0.5, 1, TERMINAL), (0.5, 3, TERMINAL)], actions="ab")
+    monkeypatch.setattr(graph, "MAX_EXACT_TERMS", 4)
+    assert solve(env, gamma=1, exact=True).start_value == 2
+    monkeypatch.setattr(graph, "MAX_EXACT_TERMS", 3)
+    assert solve(env, gamma=1).start_value == 2
+    with pytest.raises(ValueError, match="over 3 outcomes"):
+        solve(env, gamma=1, exact=True)
 
 
 class Half(Policy):
