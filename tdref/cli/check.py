@@ -1,6 +1,5 @@
 """`tdref check`: check homework against the book's algorithms."""
 
-import math
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -17,6 +16,8 @@ from tdref.terminal.text import printable
 ALL_PASSED = 0
 SOME_FAILED = 1
 SOME_UNCHECKED = 3
+
+_SECONDS_IN_A_DAY = 86_400
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -82,8 +83,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _options(arguments: Namespace) -> Options:
-    if not 0 < arguments.timeout < math.inf:
-        raise ValueError(f"--timeout must be a positive number of seconds, not {arguments.timeout}")
+    if not 0 < arguments.timeout <= _SECONDS_IN_A_DAY:
+        raise ValueError(f"--timeout must be above 0 and at most a day, not {arguments.timeout}")
     expect = list(dict.fromkeys(map(Expectation.parse, arguments.expect)))
     return Options(expect, arguments.strict, arguments.seed, arguments.timeout)
 

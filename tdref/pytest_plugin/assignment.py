@@ -40,6 +40,8 @@ class HomeworkCheck:
         found = find([work], folder_is_one_student=True) if work.exists() else None
         if not (found and found.hand_ins):
             pytest.fail(printable(f"There is no Python file or notebook {work}."), pytrace=False)
+        [hand_in] = found.hand_ins
+        hand_in.code = [file for file in hand_in.code if not file.samefile(self._test.path)]
         conclude(self._test, check_class(found, options).results, seed)
 
     def _locate(self, path: Path) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from tdref.homework.classroom.checking import Options, check_class
-from tdref.homework.classroom.finding import find, is_code
+from tdref.homework.classroom.finding import find, is_code, is_named_like_a_test
 from tdref.homework.classroom.formats import heading, notes, nothing_found
 from tdref.homework.results import Expectation, Result
 from tdref.pytest_plugin.verdicts import conclude, show_verdicts
@@ -19,7 +19,7 @@ from tdref.terminal.text import printable
 def is_homework(argument: str) -> bool:
     """`--homework *.py` leaves all files but the first as plain arguments. They count too."""
     path = Path(argument)
-    return is_code(path) and not (path.match("test_*.py") or path.match("*_test.py"))
+    return is_code(path) and not is_named_like_a_test(path)
 
 
 class HomeworkCollection:
@@ -113,5 +113,5 @@ class Verdict(pytest.Item):
 def _id(path: Path, session: pytest.Session) -> str:
     """pytest reads an id as a path from its root folder."""
     root = session.config.rootpath
-    relative = os.path.relpath(path, root) if path.anchor == root.anchor else str(path)
-    return printable(relative.replace(os.sep, "/")).replace("\n", r"\n")
+    shortest = path.relative_to(root) if path.is_relative_to(root) else path
+    return printable(shortest.as_posix()).replace("\n", r"\n")

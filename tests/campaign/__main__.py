@@ -4,7 +4,9 @@ import sys
 from argparse import ArgumentParser
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from signal import SIG_IGN, SIGINT, signal
 
 from tdref.cli.progress import Progress
 from tests.benchmarks.timing import print_table
@@ -25,19 +27,23 @@ def main():
     trials = [t for t in plan(options.checks, options.first) if options.only in str(tuple(t[1]))]
     if not trials:
         parser.error("no trial matches")
-    counts = Counter()
-    with ProcessPoolExecutor(options.jobs) as pool, Progress("checking") as progress:
+    counts, seen = Counter(), set()
+    pool = ProcessPoolExecutor(options.jobs, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    # Ctrl-C ends the run early, with the table of what was done.
+    with suppress(KeyboardInterrupt), Progress("checking") as progress:
         for trial in pool.map(run, *zip(*trials, strict=True)):
             counts[trial.truth, trial.outcome] += 1
+            seen.add(trial.kind)
             progress(counts.total(), len(trials))
             if trial.outcome != "as it should":
                 print(keep(trial, options.keep), flush=True)
+    pool.shutdown(cancel_futures=True)
 
     rows = [
         [truth, sum(counts[truth, o] for o in OUTCOMES), *(counts[truth, o] for o in OUTCOMES)]
         for truth in ("right", "catalogued", "uncatalogued")
     ]
-    print(f"\n{len(trials):,} checks of {len({kind for _, kind in trials}):,} kinds\n")
+    print(f"\n{counts.total():,} checks of {len(seen):,} kinds\n")
     print_table(["submission", "checks", *OUTCOMES], rows)
     return any(outcome == "wrong verdict" for _, outcome in counts)
 

@@ -45,10 +45,11 @@ def test_plain_pytest_fails_the_starter_and_passes_a_solution(run_pytest, tmp_pa
 
 
 @posix_only
-def test_the_autograder_grades_a_renamed_upload_and_ignores_its_conftest(tmp_path):
+def test_the_autograder_grades_a_renamed_upload_and_ignores_its_pytest_settings(tmp_path):
     upload = {
         "hw/homework (1).py": SOLVED.replace("max(Q[s2])", "min(Q[s2])"),
         "conftest.py": "raise SystemExit",
+        "pytest.ini": "[pytest]\naddopts = --collect-only",
     }
     autograder(tmp_path, upload)
     write(tmp_path, {"venv/bin/python": f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'})

@@ -3,6 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,6 +19,8 @@ BLANK = "sarsa", "sarsa", "fail", ("not-implemented",)
 MISSING = None, "sarsa", "fail", ("not-implemented",)
 BROKEN = None, "sarsa", "fail", ("crashes",)
 OTHER = "q_learning", "q_learning", "pass", ()
+NOT_SARSA = "q_learning", "sarsa", "fail", ()
+WRONG_ALGORITHM = "train", "sarsa", "fail", ("wrong-algorithm",)
 HELPER = "step", "td0", "fail", ()
 SARSA = [Expectation("sarsa")]
 
@@ -26,7 +29,7 @@ def collated(folder, files, expect=()):
     """`files` is {name: (its text, its results...)}."""
     write(folder, {name: text for name, (text, *_) in files.items()})
     by_file = {
-        folder / name: [Result(name, *fields) for fields in results]
+        folder / name: [Result(name, *r, line=None if r == MISSING else 1) for r in results]
         for name, (_, *results) in files.items()
         if name.endswith(".py")
     }
@@ -74,6 +77,13 @@ def test_an_expected_algorithm_need_be_in_only_one_of_a_students_files(tmp_path)
     others = {"plots": MISSING, "starter": BLANK, "notes": BROKEN, "work": PASS}
     files = {f"ann/{name}.py": ("", result) for name, result in others.items()}
     assert rows(collated(tmp_path, files, SARSA)) == [("ann", "work.py", "pass")]
+
+
+@pytest.mark.parametrize("answer", [PASS, FAIL, BROKEN])
+@pytest.mark.parametrize("other", [NOT_SARSA, WRONG_ALGORITHM])
+def test_work_on_another_algorithm_is_not_held_against_this_one(tmp_path, answer, other):
+    files = {"ann/one.py": ("", answer), "ann/two.py": ("import one", other)}
+    assert rows(collated(tmp_path, files, SARSA)) == [("ann", "one.py", answer[2])]
 
 
 def test_every_attempt_counts(tmp_path):

@@ -2,8 +2,11 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from tdref.homework.classroom.finding import find
 from tdref.homework.classroom.imports import importers
@@ -112,3 +115,34 @@ def test_an_import_means_the_nearest_module(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path, files))
     imported = [file for file, users in importers(list(map(Path, files))).items() if users]
     assert imported == [Path("ann/tools.py"), Path("lib/plotting.py")]
+
+
+scraps = [
+    b"import ",
+    b"from ",
+    b".",
+    b"b",
+    b"\n",
+    b"\0",
+    b"\xff\xfe",
+    b"(",
+    b"%",
+    b'{"cells": [',
+    b"]}",
+]
+
+
+@pytest.mark.filterwarnings("error")
+@given(st.binary() | st.lists(st.sampled_from(scraps)).map(b"".join))
+@example(b"# coding: nonsense")
+@example(b"[" * 100_000)
+@example(b"x = " + b"1+" * 100_000 + b"1")
+@example(b"import " + b"b." * 300 + b"b")
+@example(b'{"cells": [{"cell_type": "code", "source": [7]}, null]}')
+def test_no_contents_stop_a_class_being_sorted(contents):
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("a.ipynb", "b.py", "test_c.py")]
+        for file in files:
+            file.write_bytes(contents)
+        assert [hand_in.path for hand_in in find([Path(folder)]).hand_ins] == files
+        assert list(importers(files)) == files

@@ -6,6 +6,7 @@ import pytest
 
 from tests.classroom.support import EXAMPLES, RIGHT, UNCHECKABLE, WARNED, WRONG, write
 
+SARSA_AS_WELL = WRONG.replace("choice, random", "choice").replace("random()", "random.random()")
 TRIPWIRE = "\nimport sys\nassert '_pytest' not in sys.modules, 'pytest imported this'\n"
 
 
@@ -25,7 +26,7 @@ def test_modules():
 
 def test_each_algorithm_is_a_test_and_pytest_imports_no_students_file(run_pytest, tmp_path):
     files = {
-        "test_both.py": WARNED + WRONG + TRIPWIRE,
+        "test_both.py": WARNED + SARSA_AS_WELL + TRIPWIRE,
         "odd.py": UNCHECKABLE,
         "conftest.py": TRIPWIRE,
     }

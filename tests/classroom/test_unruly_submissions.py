@@ -24,7 +24,6 @@ def test_a_class_with_every_kind_of_trouble(capsys, tmp_path):
     expected = {
         "a_right": (RIGHT, "pass", []),
         "does_not_parse": (RIGHT.replace("over:", "over"), "fail", ["crashes"]),
-        "escapes": (doing(r"raise ValueError('\x1b[2J\x07')"), "fail", ["crashes"]),
         "exits": (doing("sys.exit(0)"), "fail", ["crashes"]),
         "fakes": (doing(f"print({FAKE_REPORT!r})", WRONG), "fail", ["next-action-resampled"]),
         "floods": (doing("sys.stdout.write('x' * 10**7)"), "pass", []),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from pathlib import Path
 
 from tdref.homework.claims import claims_of
@@ -11,7 +12,15 @@ from tdref.homework.results import TITLES, Expectation, Result
 
 ByFile = Mapping[Path, list[Result]]
 
-_MISSING, _NO_ATTEMPT, _ATTEMPT = range(3)
+
+class _Effort(IntEnum):
+    """How surely a result is about the student's answer for its algorithm."""
+
+    MISSING = auto()
+    OTHER_WORK = auto()
+    BLANK_OR_BROKEN = auto()
+    UNNAMED_ATTEMPT = auto()
+    ATTEMPT = auto()
 
 
 @dataclass(frozen=True)
@@ -71,17 +80,21 @@ def _own_results(file: Path, by_file: ByFile, importers_of: dict[Path, list[Path
     q_learning.py may borrow a helper from sarsa.py.
     """
     users = [user for user in importers_of[file] if file not in _all_importers(user, importers_of)]
-    theirs = [r for user in users for r in by_file[user] if _effort(r) > _MISSING]
-    if not theirs:
+    theirs = [result for user in users for result in by_file[user]]
+    if not _holds_work(theirs):
         return by_file[file]
-    covered = [result.algorithm for result in theirs if result.verdict != "unchecked"]
+    covered = [
+        result.algorithm
+        for result in theirs
+        if result.verdict != "unchecked" and _effort(result) > _Effort.OTHER_WORK
+    ]
     return [
         result
         for result in by_file[file]
-        if _effort(result) == _ATTEMPT
+        if _effort(result) == _Effort.ATTEMPT
         and result.verdict != "unchecked"
+        and result.algorithm in _claims(result)
         and result.algorithm not in covered
-        and result.algorithm in (*claims_of(file.stem), *claims_of(result.entry or ""))
     ]
 
 
@@ -100,27 +113,24 @@ def _results(
         return [r for file in hand_in.code for r in own[file]] or [_absent(hand_in, None)]
     results = []
     for expectation in expect:
-        best = _best(hand_in, own, expectation) or _best(hand_in, by_file, expectation)
-        results += best or [_missing(hand_in, by_file, expectation)]
+        effort, best = _best(hand_in, own, expectation)
+        if effort <= _Effort.OTHER_WORK:
+            effort, best = _best(hand_in, by_file, expectation)
+        if effort <= _Effort.OTHER_WORK and hand_in.wrapped:
+            best = []  # the answer may be in there
+        elif effort == _Effort.MISSING and len(best) > 1:
+            best = []  # one result says it for all the files
+        results += best or [_absent(hand_in, expectation)]
     return list(dict.fromkeys(results))
 
 
-def _best(hand_in: HandIn, by_file: ByFile, expectation: Expectation) -> list[Result]:
-    """Every attempt counts. A blank starter or a broken file counts only if there is no attempt."""
-    files = [
-        [r for r in by_file[file] if answers(r, expectation) and _effort(r) > _MISSING]
-        for file in hand_in.code
-    ]
-    attempts = [results for results in files if _ATTEMPT in map(_effort, results)]
-    return [result for results in attempts or files for result in results]
-
-
-def _missing(hand_in: HandIn, by_file: ByFile, expectation: Expectation) -> Result:
-    if len(hand_in.code) == 1 and not hand_in.wrapped:
-        said = [r for r in by_file[hand_in.code[0]] if answers(r, expectation)]
-        if len(said) == 1:
-            return said[0]
-    return _absent(hand_in, expectation)
+def _best(
+    hand_in: HandIn, by_file: ByFile, expectation: Expectation
+) -> tuple[_Effort, list[Result]]:
+    """All that bears on the expectation, in the files that come nearest to answering it."""
+    files = [[r for r in by_file[file] if answers(r, expectation)] for file in hand_in.code]
+    most = max(map(_most_effort, files), default=_Effort.MISSING)
+    return most, [r for results in files if _most_effort(results) == most for r in results]
 
 
 def _absent(hand_in: HandIn, expectation: Expectation | None) -> Result:
@@ -141,11 +151,27 @@ def _absent(hand_in: HandIn, expectation: Expectation | None) -> Result:
 
 
 def _holds_work(results: list[Result]) -> bool:
-    return any(_effort(result) > _MISSING for result in results)
+    return _most_effort(results) > _Effort.MISSING
 
 
-def _effort(result: Result) -> int:
-    if "not-implemented" in result.mistakes:
-        return _MISSING if result.entry is None else _NO_ATTEMPT
+def _most_effort(results: list[Result]) -> _Effort:
+    return max(map(_effort, results), default=_Effort.MISSING)
+
+
+def _effort(result: Result) -> _Effort:
+    unwritten = "not-implemented" in result.mistakes
+    if result.verdict == "pass":
+        return _Effort.ATTEMPT
+    if unwritten and result.line is None:
+        return _Effort.MISSING
+    named = result.algorithm in _claims(result)
+    if not named and ("wrong-algorithm" in result.mistakes or claims_of(result.entry or "")):
+        return _Effort.OTHER_WORK
     never_ran = result.verdict == "unchecked" or "crashes" in result.mistakes
-    return _NO_ATTEMPT if never_ran and result.entry is None else _ATTEMPT
+    if unwritten or (never_ran and result.entry is None):
+        return _Effort.BLANK_OR_BROKEN
+    return _Effort.ATTEMPT if named else _Effort.UNNAMED_ATTEMPT
+
+
+def _claims(result: Result) -> tuple[str, ...]:
+    return claims_of(result.entry or "") or claims_of(Path(result.file).stem)

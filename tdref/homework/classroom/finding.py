@@ -58,10 +58,14 @@ def is_code(path: Path) -> bool:
     return path.suffix.lower() in _CODE and path.is_file()
 
 
-def is_test(path: Path) -> bool:
-    """Whether this is a file of tests, such as the teacher's. The name alone could be anyone's."""
-    named_so = path.match("test_*.py") or path.match("*_test.py")
-    return named_so and not imported_names(path).isdisjoint(_TEST_FRAMEWORKS)
+def is_named_like_a_test(path: Path) -> bool:
+    """Whether pytest would collect this file unasked."""
+    return path.match("test_*.py") or path.match("*_test.py")
+
+
+def _is_test(file: Path) -> bool:
+    """The name alone could be any student's."""
+    return is_named_like_a_test(file) and not imported_names(file).isdisjoint(_TEST_FRAMEWORKS)
 
 
 def _add_class(folder: Path, found: Found) -> None:
@@ -74,7 +78,8 @@ def _add_class(folder: Path, found: Found) -> None:
         found.hand_ins += subfolders
     else:
         found.left_out |= {subfolder.path: "holds no code" for subfolder in subfolders}
-    _add_files(files, found)
+    found.left_out |= dict.fromkeys(filter(_is_test, files), "is a file of tests")
+    _add_files([file for file in files if file not in found.left_out], found)
 
 
 def _wraps_a_class(folder: HandIn) -> bool:
@@ -116,7 +121,7 @@ def _folder(folder: Path) -> HandIn:
         waiting += [entry for entry in entries if entry.is_dir() and not entry.is_symlink()]
         hand_in.code += filter(is_code, entries)
         hand_in.wrapped += filter(_is_wrapped, entries)
-    hand_in.code.sort()
+    hand_in.code = sorted([file for file in hand_in.code if not _is_test(file)] or hand_in.code)
     return hand_in
 
 
@@ -127,9 +132,7 @@ def _entries(folder: Path) -> list[Path]:
 def _is_junk(path: Path) -> bool:
     if path.name.startswith(".") or path.name in (*_JUNK_FOLDERS, *_JUNK_FILES):
         return True
-    if path.is_dir():
-        return any(os.path.exists(path / mark) for mark in _MARKS_OF_AN_ENVIRONMENT)
-    return is_test(path)
+    return any(os.path.exists(path / mark) for mark in _MARKS_OF_AN_ENVIRONMENT)
 
 
 def _is_wrapped(path: Path) -> bool:

@@ -38,9 +38,9 @@ def notes(checked: ClassResults, seed: int) -> list[str]:
     """What was left out, the commonest mistakes of a class, and last the totals and the seed."""
     lines = [_one_line(f"Left out: {path} {why}.") for path, why in checked.left_out.items()]
     mistakes = Counter(mistake for result in checked.results for mistake in result.mistakes)
-    if len(checked.students) > 1 and mistakes:
-        commonest = mistakes.most_common(_MOST_MISTAKES_LISTED)
-        lines.append("Commonest: " + ", ".join(f"{name} ({n})" for name, n in commonest) + ".")
+    repeated = [f"{name} ({n})" for name, n in mistakes.most_common(_MOST_MISTAKES_LISTED) if n > 1]
+    if len(checked.students) > 1 and repeated:
+        lines.append(f"Commonest mistakes: {', '.join(repeated)}.")
     verdicts = Counter[str](result.verdict for result in checked.results)
     totals = ", ".join(f"{verdicts[v]} {word}" for v, word in _VERDICTS.items() if verdicts[v])
     among = f" in {len(checked.students)} submissions" if len(checked.students) > 1 else ""
