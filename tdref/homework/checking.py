@@ -48,12 +48,19 @@ def check_submission(
         "seed": seed,
         "adapter": None if adapter is None else _locate(adapter),
     }
-    judged = [_Judged(s, r, judge(r, s.claims)) for s, r in _record(request, timeout)]
+    judged = [_Judged(s, r, _judge(r, s.claims)) for s, r in _record(request, timeout)]
     groups = [judged]
     if expect:
         groups = [_answering(judged, index, one) for index, one in enumerate(expect)]
     chosen = [one for group in groups for one in _relevant(group, bool(expect))]
     return [report(str(path), s, finding, r.hints, strict) for s, r, finding in chosen]
+
+
+def _judge(recording: Recording, claims: list[str]) -> Finding:
+    try:
+        return judge(recording, claims)
+    except Exception as error:  # one odd recording must not cost a class its results
+        return judge(Recording(problem=Problem.own_fault(error)), claims)
 
 
 def _locate(adapter: Adapter) -> tuple[str, str | None]:
@@ -77,7 +84,7 @@ def _locate(adapter: Adapter) -> tuple[str, str | None]:
 
 
 def _record(request: dict[str, Any], timeout: float) -> list[tuple[Subject, Recording]]:
-    """Run children until every subject has a recording: one that ends its process costs no other."""
+    """Run children until each subject has a recording, so that one's exit costs no other."""
     deadline, file = time.monotonic() + timeout, Path(request["path"]).name
     done: list[tuple[Subject, Recording]] = []
     while True:
@@ -115,11 +122,21 @@ def _answering(judged: list[_Judged], index: int, wanted: Expectation) -> list[_
 
 
 def _relevant(group: list[_Judged], expected: bool) -> list[_Judged]:
-    """Drop code that was tried only in case it was an answer, and turned out to be something else."""
+    """Settle the code that was tried only in case it was an answer, and is something else."""
 
     def is_other(one: _Judged) -> bool:
-        other_algorithm = expected and "wrong-algorithm" in one.finding.mistakes
-        return not one.subject.certain and (one.finding.idle or other_algorithm)
+        return not one.subject.is_named and "wrong-algorithm" in one.finding.mistakes
 
-    kept = [one for one in group if not is_other(one)]
-    return kept or [one for one in group if one.subject.claims][:1]
+    def is_helper(one: _Judged) -> bool:
+        return one.finding.idle and not (one.subject.is_named or one.subject.learns)
+
+    answers = [one for one in group if not is_other(one) and not is_helper(one)]
+    if not answers:
+        return ([one for one in group if is_other(one)] or [o for o in group if o.subject.claims])[
+            :1
+        ]
+    if expected:
+        return answers
+    # Beside the answer that the file is named for, another algorithm is there for comparison.
+    compared = (o._replace(finding=_judge(o.recording, [])) if is_other(o) else o for o in group)
+    return [one for one in compared if not is_helper(one)]

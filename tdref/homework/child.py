@@ -27,28 +27,40 @@ def main() -> None:
     confine(request["timeout"])
     path = Path(request["path"])
     sys.argv[:] = [path.name]
-    time.sleep = lambda seconds: None  # type: ignore[assignment]  # pauses are for people watching
+    time.sleep = lambda seconds: None  # pauses are for people watching
     with open(request["reply"], "w", encoding="utf-8") as reply:
         try:
-            _serve(open_program(path), request, reply)
-        except Unreadable as error:
-            reply.write(encode([Subject(None, None, path.name, [])]))
-            reply.write(encode(Recording(problem=Problem(f"The file cannot be read: {error}."))))
+            program = open_program(path)
+            tasks = _tasks(program, request)[request["skip"] :]
+        except Exception as error:
+            _send([Subject(None, None, path.name, [])], reply)
+            unreadable = Problem(f"The file cannot be read: {error}.")
+            problem = unreadable if isinstance(error, Unreadable) else Problem.own_fault(error)
+            _send(Recording(problem=problem), reply)
+        else:
+            _send([task.subject for task in tasks], reply)
+            loader = Loader(program)
+            for task in tasks:
+                _send(_record(loader, task, request), reply)
     os._exit(0)  # without waiting for the submission's threads or exit handlers
 
 
-def _serve(program: Program, request: dict[str, Any], reply: TextIO) -> None:
-    tasks = _tasks(program, request)[request["skip"] :]
-    loader, seed = Loader(program), request["seed"]
+def _send(part: list[Subject] | Recording, reply: TextIO) -> None:
+    reply.write(encode(part))
+    reply.flush()
+
+
+def _record(loader: Loader, task: Task, request: dict[str, Any]) -> Recording:
+    if isinstance(task.work, Problem):
+        return Recording(problem=task.work)
+    random.seed(request["seed"])
     stall = min(_LONGEST_STALL, request["timeout"] / 3)
-    print(encode([task.subject for task in tasks]), end="", file=reply, flush=True)
-    for task in tasks:
-        random.seed(seed)
-        if isinstance(task.work, Problem):
-            recording = Recording(problem=task.work)
-        else:
-            recording = record(loader, task.work, seed, stall)
-        print(encode(recording), end="", file=reply, flush=True)
+    try:
+        return record(loader, task.work, request["seed"], stall)
+    except KeyboardInterrupt:  # the child has no terminal, so the submission raised it
+        return Recording(problem=Problem("The code raised KeyboardInterrupt.", ["crashes"]))
+    except BaseException as error:
+        return Recording(problem=Problem.own_fault(error))
 
 
 def _tasks(program: Program, request: dict[str, Any]) -> list[Task]:

@@ -1,14 +1,14 @@
 """Decide what to check in a program: each entry, or the answer to each expectation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tdref.homework.claims import claims_of, is_outside, is_plain_claim
 from tdref.homework.driving.blame import broken_cell_problem
 from tdref.homework.loading.entries import Entry, entry_for, find_entries
-from tdref.homework.loading.program import Program, Statement
+from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.source import BrokenCell
-from tdref.homework.loading.syntax import parameters_of
+from tdref.homework.loading.syntax import Function, parameters_of
 from tdref.homework.recording import Problem, Subject
 from tdref.homework.results import Expectation
 from tdref.homework.roles import words
@@ -31,13 +31,9 @@ def plan_tasks(program: Program, expect: Sequence[Expectation]) -> list[Task]:
     if not expect:
         claims = claims_of(program.main.path.stem)
         lone = _nothing_found(program, list(claims), None)
-        asked = is_plain_claim(program.main.path.stem) or (claims and _learns_somewhere(program))
+        asked = is_plain_claim(program.main.path.stem) or (claims and program.learns())
         return found or [lone] * bool(asked or _learns_in_a_loop(program))
-    return [
-        task
-        for index, one in enumerate(expect)
-        for task in _answers(program, found, expect, index, one)
-    ]
+    return [task for i in range(len(expect)) for task in _answers(program, found, expect, i)]
 
 
 def adapter_tasks(
@@ -65,19 +61,31 @@ def adapter_tasks(
 
 def is_adapter(statement: Statement) -> bool:
     """Whether this is a function that takes the `submission`."""
-    return hasattr(statement.node, "args") and "submission" in parameters_of(statement.node)  # type: ignore[arg-type]
+    return isinstance(statement.node, Function) and "submission" in parameters_of(statement.node)
 
 
 def _task(program: Program, entry: Entry) -> Task:
     definition = entry.definition
     line = definition.node.lineno
     subject = Subject(entry.name, line, definition.source.place(line), list(entry.claims))
-    subject.certain = bool(entry.named) or entry.ways[0].reach(program).learns
+    reach = entry.ways[0].reach(program)
+    subject.is_named, subject.learns = bool(entry.named), reach.learns
+    if _borrows_a_learner(program, reach):
+        return Task(subject, Problem("It hands the work to tdref.", ["calls-tdref"]), entry.named)
     return Task(subject, entry, entry.named)
 
 
+def _borrows_a_learner(program: Program, reach: Reach) -> bool:
+    if not reach.names & program.aliases_of("tdref"):
+        return False
+    from tdref import learners  # only for a submission that imports tdref anyway
+
+    own = {one.name for one in program.definitions()}
+    return bool((reach.attributes | reach.names - own) & set(learners.__all__))
+
+
 def _broken_tasks(program: Program, others: bool) -> list[Task]:
-    """Give a task for each answer that does not parse. A broken cell beside the answer is let be."""
+    """Give a task for each answer that does not parse; other broken cells are let be."""
     source, tasks = program.main, []
     filed = claims_of(source.path.stem)
     for cell in source.broken:
@@ -88,7 +96,7 @@ def _broken_tasks(program: Program, others: bool) -> list[Task]:
             tasks.append(Task(subject, problem, claims_of(name)))
     if source.broken and not tasks and not others:
         cell = next((one for one in source.broken if ".step(" in one.text), source.broken[0])
-        if not source.cell_starts or ".step(" in cell.text or not _learns_somewhere(program):
+        if not source.cell_starts or ".step(" in cell.text or not program.learns():
             subject = Subject(None, cell.line, source.place(cell.line), list(filed))
             tasks.append(Task(subject, broken_cell_problem(source, cell)))
     return tasks
@@ -101,42 +109,30 @@ def _is_answer(name: str, cell: BrokenCell, others: bool) -> bool:
 
 
 def _answers(
-    program: Program,
-    found: list[Task],
-    expect: Sequence[Expectation],
-    index: int,
-    wanted: Expectation,
+    program: Program, found: list[Task], expect: Sequence[Expectation], index: int
 ) -> list[Task]:
-    algorithm, certain = wanted.algorithm, True
+    """Give the tasks for one expectation: by name, else by claims, else what is left."""
+    wanted = expect[index]
+    algorithm = wanted.algorithm
     if wanted.entry:
-        tasks = [one for one in found if one.subject.name == wanted.entry] or [
-            _task(program, entry_for(program, one))
-            for one in program.definitions()
-            if one.name == wanted.entry
-        ]
-        tasks = tasks or [
-            one for one in found if one.subject.name is None and isinstance(one.work, Problem)
-        ]
+        defined = [one for one in program.definitions() if one.name == wanted.entry]
+        unparsed = [t for t in found if t.subject.name is None and isinstance(t.work, Problem)]
+        tasks = [one for one in found if one.subject.name == wanted.entry]
+        tasks = tasks or [_task(program, entry_for(program, one)) for one in defined] or unparsed
     else:
-        others = {one.algorithm for one in expect} - {algorithm}
-        free = [t for t in found if not (len(t.named) == 1 and t.named[0] in others)]
+        others = [(one.algorithm,) for one in expect if one.algorithm != algorithm]
+        free = [one for one in found if one.named not in others]
         tasks = [one for one in found if one.named == (algorithm,)]
         tasks = tasks or [one for one in free if algorithm in one.named or not one.named] or free
-        certain = all(one.named == (algorithm,) for one in tasks)
-    if not tasks:
-        tasks = [_nothing_found(program, [algorithm], wanted, bool(found))]
     answers = []
-    for task in tasks:
-        old, work = task.subject, task.work
-        subject = Subject(old.name, old.line, old.place, [algorithm], index, certain)
-        if isinstance(work, Entry):
-            work = Entry(work.definition, work.ways, work.named, (algorithm,))
+    for task in tasks or [_nothing_found(program, [algorithm], wanted, bool(found))]:
+        is_named = bool(wanted.entry) or task.named == (algorithm,)
+        subject = replace(task.subject, claims=[algorithm], expectation=index, is_named=is_named)
+        work = (
+            task.work if isinstance(task.work, Problem) else replace(task.work, claims=(algorithm,))
+        )
         answers.append(Task(subject, work, task.named))
     return answers
-
-
-def _learns_somewhere(program: Program) -> bool:
-    return any(program.summary(one.node).learns for one in program.statements[program.main])
 
 
 def _learns_in_a_loop(program: Program) -> bool:

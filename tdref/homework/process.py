@@ -13,13 +13,16 @@ from typing import Any, NamedTuple
 
 from tdref.homework.reply import MAX_BYTES, Reply, decode
 
-_START = "import sys; sys.path[0:1] = []; sys.path.append(sys.argv[1]); import tdref.homework.child as c; c.main()"
+# The child imports this very tdref, installed or not, and nothing from its scratch folder.
+_START = (
+    "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv[1]]; "
+    "from tdref.homework.child import main; main()"
+)
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONBREAKPOINT": "0",
     "PYTHONWARNINGS": "ignore",
-    "PYTHONSAFEPATH": "",
     "MPLBACKEND": "agg",
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }
@@ -45,7 +48,7 @@ def run_child(request: dict[str, Any]) -> Ending:
             env=os.environ | _ENVIRONMENT,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL if not os.environ.get("TDREF_DEBUG") else None,
+            stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
         status = _wait(child, request["timeout"])
@@ -56,9 +59,13 @@ def run_child(request: dict[str, Any]) -> Ending:
 
 
 def _wait(child: "subprocess.Popen[bytes]", timeout: float) -> int | None:
-    # A timer, because `wait(timeout)` polls and so wakes up to 50 ms late.
     expired = threading.Event()
-    timer = threading.Timer(timeout, lambda: (expired.set(), _stop(child)))  # type: ignore[func-returns-value]
+
+    def expire() -> None:
+        expired.set()
+        _stop(child)
+
+    timer = threading.Timer(timeout, expire)  # `wait(timeout)` polls, and wakes up to 50 ms late
     _running.add(child)
     try:
         timer.start()

@@ -1,6 +1,7 @@
 """The plain data that driving hands to judging. States and actions are numbered from 0."""
 
 from dataclasses import dataclass, field
+from traceback import walk_tb
 from typing import Literal, NamedTuple, TypeAlias
 
 Purpose: TypeAlias = Literal["mixed", "negative", "time_limit", "shared_terminal"]
@@ -80,6 +81,7 @@ class Hints:
     schedules: list[str] = field(default_factory=list)
     single_precision: bool = False
     reshapes_rewards: bool = False
+    sets_state: bool = False
     names_states: bool = False
     update_lines: list[str] = field(default_factory=list)
 
@@ -92,9 +94,10 @@ class Subject:
     line: int | None
     place: str
     claims: list[str]
-    # The expectation that it answers, and whether its own name says so.
     expectation: int | None = None
-    certain: bool = True
+    # Whether its own name makes the claim, and whether its text plainly holds an update.
+    is_named: bool = True
+    learns: bool = True
 
 
 @dataclass
@@ -104,6 +107,13 @@ class Problem:
     text: str
     mistakes: list[str] = field(default_factory=list)
     adapter_helps: bool = False
+
+    @classmethod
+    def own_fault(cls, error: BaseException) -> "Problem":
+        """Own up to an error inside tdref, which says nothing about the submission."""
+        *_, (frame, line) = walk_tb(error.__traceback__)
+        where = f"{frame.f_globals.get('__name__')}, line {line}"
+        return cls(f"tdref itself failed on this code ({where}): {error!r:.200}")
 
 
 @dataclass

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-_EPSILON = (
-    r"(epsilon|epsilion|epslon|epsi?|ε|(explor(e|ation)|expl)(_(rate|proba?|probability|p))?)"
-)
+_EPSILON = r"(epsilon|epsilion|epslon|epsi?|ε|explor(ation|e(?=_))(_(rate|proba?|probability|p))?)"
 _ALPHA = r"(alpha|α|lr|l_?rate|eta|step_?size|learn(ing)?_?(rate|factor))"
 _FIRST = r"(max|maximum|initial|init|start|starting|begin|base|current|curr?|hi|high|0|t)"
 _LAST = r"(min|minimum|final|end|ending|last|lo|low|floor|stop)"
@@ -25,13 +23,13 @@ def _step_part(root: str) -> str:
 
 # The first pattern that fits the whole name wins.
 _SPELLINGS = {
-    "gamma": r"(gamma|gama|γ|disc|discount(ing)?|reward_decay)(_(factor|rate|value|gamma))?",
+    "gamma": r"(gamma|gama|γ|disc|discount(ing)?|reward_decay)(_(factor|rate|value))?(_(g|gamma))?",
     "decay": r".*(decay|anneal|decrement|decrease|reduction|shrink).*|.*_dec",
     "epsilon_floor": rf"{_LAST}_{_EPSILON}|{_EPSILON}_{_LAST}",
     "alpha_floor": rf"{_LAST}_{_ALPHA}|{_ALPHA}_{_LAST}",
     "epsilon": rf"(({_FIRST}|target|behaviou?r|train)_)?{_EPSILON}(_({_FIRST}|greedy|threshold))?"
     r"|e|e_greedy|random_action_(rate|prob)",
-    "alpha": rf"({_FIRST}_)?{_ALPHA}(_{_FIRST})?",
+    "alpha": rf"({_FIRST}_)?{_ALPHA}(_({_FIRST}|a|alpha))?",
     "episodes": rf"{_COUNT}_?((train|training)_)?{_EPISODE}|(train|training)_{_EPISODE}"
     rf"|episodes|epochs|iterations|iters|games|{_EPISODE}_(count|num|number|n|max)|num_training",
     "steps": rf"({_COUNT}_?)?((train|training|episode|ep|env)_)?(time_?)?steps(_per_ep(isode)?)?"
@@ -66,11 +64,13 @@ _SPELLINGS = {
     "runs": rf"({_COUNT}_)?(runs|repeats|repetitions|seeds)",
     "interval": r"\w+_(every|interval|freq|frequency)|window(_size)?",
     "switch": r"(do_)?(render|verbose|debug|plot|show|display|visuali[sz]e|progress)(_\w+)?",
+    "training": r"(is_|do_)?(train(ing)?|learn(ing)?|explore|exploring)",
     "seed": r"(.*_)?seed",
     "rng": r"rng|rand|rnd|random_(state|generator)|np_random|rand_generator",
     "reward": r"((next|last|immediate|step)_)?(r|rew|rwd|reward)(_?(t|\d|tp_1|t_1|next))?",
     "truncated": r"(is_)?(truncated|trunc|truncation|timeout|timed_out)",
-    "done": r"(is_|next_is_|next_|episode_)?(done|terminated|terminal|term|finished|over|end(ed)?)|d",
+    "done": r"(is_|next_is_|next_|episode_)?"
+    r"(done|terminated|terminal|term|finished|over|end(ed)?)|d",
     "state": _step_part(_STATE) + "|ns",
     "action": _step_part(_ACTION) + "|na",
     "transition": r"transition|experience|sample",

@@ -14,7 +14,7 @@ MISTAKES = (
         "The code is sound, but its target is that of a different method from the one it is "
         "meant to be. Compare the two targets.",
         ALGORITHMS,
-        "notes/expected-sarsa.md",
+        "targets.md",
     ),
     Mistake(
         "shared-rows",
@@ -164,7 +164,7 @@ WARNINGS = (
         "A time limit stops the episode, but the state that was reached still has a future. "
         "Leave the loop on `terminated or truncated`, and mask on `terminated` alone.",
         TD,
-        "notes/td0.md",
+        "notes/continuing-tasks.md",
     ),
     Mistake(
         "steps-after-time-limit",
@@ -172,7 +172,7 @@ WARNINGS = (
         "The environment said that time was up, and the code stepped on. Leave the loop on "
         "`terminated or truncated`.",
         ALGORITHMS,
-        "notes/td0.md",
+        "notes/continuing-tasks.md",
     ),
     Mistake(
         "explores-non-greedy-only",

@@ -20,7 +20,7 @@ class Change:
     # Monte Carlo: the returns for these rewards and this γ; the times whose returns are used.
     returns: Callable[[Sequence[float], float], list[float]] | None = None
     visits: Callable[[list[Key], list[int]], Iterable[int]] | None = None
-    # Off-policy Monte Carlo: each (time, weight), given b(A|S) and whether a time's action is greedy.
+    # Off-policy Monte Carlo: each (time, weight), given each b(A|S) and a test for greed.
     weights: Callable[[list[float], Callable[[int], bool]], Iterator[tuple[int, float]]] | None = (
         None
     )

@@ -71,7 +71,7 @@ MISTAKES = (
     Mistake(
         "return-whole-episode",
         "Gives every state the whole episode's return.",
-        "A state's return holds only the rewards that came after it, so each time step has its own.",
+        "A state's return holds only the rewards that came after it, so each step has its own.",
         MONTE_CARLO,
         _PAGE,
         (
@@ -94,7 +94,7 @@ MISTAKES = (
         "The weight of a return is the product of the ratios of all the later steps, so each "
         "step divides the weight so far by its own b.",
         ("off_policy_mc_control",),
-        "notes/importance-sampling.md",
+        "notes/off-policy-monte-carlo.md",
         (Change(weights=_latest_ratio_only),),
     ),
     Mistake(
@@ -103,7 +103,7 @@ MISTAKES = (
         "Q(S, A) takes the action as given, so its ratio does not count, and it is updated even "
         "if it is not greedy. The order is: update Q, test for greed, then change W.",
         ("off_policy_mc_control",),
-        "notes/importance-sampling.md",
+        "notes/off-policy-monte-carlo.md",
         tuple(
             Change(weights=partial(_own_action_counted, tests_first=tests, weighs_first=weighs))
             for tests, weighs in ((True, True), (True, False), (False, True))

@@ -1,12 +1,16 @@
 """Mistakes in what a TD update looks at: the next state's value, and the entry that it moves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import fmean
 
 from tdref.experience import discounted_returns
 from tdref.homework.catalogue.mistake import Change, Mistake
 from tdref.homework.results import ALGORITHMS
 from tdref.homework.updates import DOUBLE, EXPECTED, TD, TD_CONTROL, Update, best_actions
+
+Weights = Callable[[float, int], tuple[float, float]]
+"""From ε and the number of actions, the weights of the best action and of each other one."""
 
 
 def _any_next_action(u: Update) -> list[Update]:
@@ -32,8 +36,9 @@ def _any_action_credited(u: Update) -> Iterator[Update]:
         yield u._replace(key=(table, state, action), old=old)
 
 
-def _weighted(u: Update, best: float, other: float) -> Iterator[Update]:
-    """Give the weight `best` to one best action, or to each, or shared among them."""
+def _weighted(weights: Weights, u: Update) -> Iterator[Update]:
+    """Give the best action's weight to one best action, or to each, or shared among them."""
+    best, other = weights(u.epsilon, len(u.row))
     tied = best_actions(u.guide)
     rest = other * sum(u.row)
     for action in tied:
@@ -43,11 +48,12 @@ def _weighted(u: Update, best: float, other: float) -> Iterator[Update]:
     yield u.worth(rest + (best / len(tied) - other) * sum(u.row[action] for action in tied))
 
 
-_WRONG_WEIGHTS = (
+_WRONG_WEIGHTS: tuple[Weights, ...] = (
     lambda eps, n: (1 - eps, eps / n),
     lambda eps, n: (1 - eps, eps),
     lambda eps, n: (1 - eps, 0),
     lambda eps, n: (1, eps / n),
+    lambda eps, n: (1, eps),
     lambda eps, n: (1 + eps / n, eps / n),
     lambda eps, n: (1 - eps / n, eps / n),
     lambda eps, n: (1 - eps + eps / n, eps / n),  # wrong only where each tied action gets it
@@ -131,6 +137,15 @@ MISTAKES = (
         ),
     ),
     Mistake(
+        "terminal-reward-lost",
+        "Masks the whole target at the end of an episode.",
+        "Only the next state's value is 0 there; the reward still counts. Mind the brackets: "
+        "`r + g * v if not done else 0` drops `r` as well.",
+        TD,
+        "notes/td0.md",
+        (Change(sees=lambda u: [u._replace(reward=0.0) if u.step.terminated else u]),),
+    ),
+    Mistake(
         "terminal-value-not-zero",
         "Bootstraps from a terminal state whose value is not 0.",
         "Nothing follows the end of an episode, so the last target is the reward alone. This "
@@ -188,10 +203,7 @@ MISTAKES = (
         "action, or is shared among the best if they tie.",
         EXPECTED,
         "notes/expected-sarsa.md",
-        tuple(
-            Change(sees=lambda u, weights=weights: _weighted(u, *weights(u.epsilon, len(u.row))))  # type: ignore[misc]
-            for weights in _WRONG_WEIGHTS
-        ),
+        tuple(Change(sees=partial(_weighted, weights)) for weights in _WRONG_WEIGHTS),
     ),
     Mistake(
         "double-same-table",

@@ -9,7 +9,7 @@ from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
 from tdref.homework.driving.faults import CannotDrive
 from tdref.homework.driving.stepping import Method, Pupil
 from tdref.homework.loading.program import Reach, Statement
-from tdref.homework.loading.syntax import LOOPS, parameter_roles, walk_all
+from tdref.homework.loading.syntax import LOOPS, parameter_roles, stores_entry, walk_all
 from tdref.homework.roles import TABLES, role_of, words
 
 _SETS_UP = r"(agent )?(init|initiali[sz]e|setup|configure)"
@@ -18,7 +18,7 @@ _ENDS = r"(on )?((end|stop|finish)( of)? episode|episode (end|done)|(decay|annea
 _ENDS += r"|update (epsilon|eps|exploration.*)"
 _ACTS = ("action", "act", "choose", "select", "pick", "epsilon", "policy", "move", "sample")
 _LEARNS = ("update", "learn", "step", "train", "observe")
-_DRAWS = {"random", "rand", "choice", "choices", "sample", "flipCoin", "rng"}
+DRAWS = {"random", "rand", "choice", "choices", "sample", "flipCoin", "rng"}
 
 
 def build_agent(binder: Binder, definition: Statement) -> Any:
@@ -86,6 +86,11 @@ class Anatomy:
             else:
                 pupil.after_episode = list(dict.fromkeys([*hooks, *pupil.after_episode]))
         self._note_doubt({name, act}, pupil)
+        if (
+            not any(map(stores_entry, walk_all(self._reach[name].nodes)))
+            and self._reach[name].learns
+        ):
+            self._binder.trial.doubt = f"`{name}` leaves it to its caller to store the new value."
         return pupil
 
     def _start_step_end(self, step: Method, end: Method) -> Pupil:
@@ -103,11 +108,14 @@ class Anatomy:
     def _method(self, name: str) -> Method:
         return Method(getattr(self._agent, name), self._binder)
 
-    def _learning_rank(self, name: str) -> tuple[bool, bool, bool, int]:
+    def _learning_rank(self, name: str) -> tuple[int, ...]:
+        """Prefer the method that takes a whole step and nothing unknown, then learns from it."""
+        wanted = parameters(getattr(self._agent, name)).values()
+        known = all(role_of(one.name) or one.default is not NOTHING for one in wanted)
+        outermost = not self._is_called(name, [n for n in self._nodes if "done" in self._roles[n]])
         order = [-i for i, word in enumerate(_LEARNS) if word in words(name)]
-        wraps_more = not self._is_called(name, [n for n in self._nodes if "done" in self._roles[n]])
-        reach = self._reach[name]
-        return reach.learns, reach.may_learn, wraps_more, max(order, default=-len(_LEARNS))
+        reach, whole = self._reach[name], "next_state" in self._roles[name]
+        return known, whole, reach.learns, reach.may_learn, outermost, max(order, default=-9)
 
     def _is_called(self, name: str, by: list[str]) -> bool:
         summary = self._binder.plan.program.summary
@@ -131,7 +139,7 @@ class Anatomy:
             own = self._binder.plan.program.summary(self._nodes[name])
             explores = "epsilon" in own.roles() or not greedy
             outermost = not self._is_called(name, names)
-            return explores, outermost, bool(reach.mentions() & _DRAWS), "action" in words(name)
+            return explores, outermost, bool(reach.mentions() & DRAWS), "action" in words(name)
 
         return max(names, key=rank, default=None)
 

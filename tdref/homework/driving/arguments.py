@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -14,6 +15,7 @@ from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.standins import StandIn
 from tdref.homework.loading.syntax import Function, name_of, parameter_roles, walk_all
 from tdref.homework.loading.tuning import tunable_role
+from tdref.homework.recording import Step
 from tdref.homework.roles import RATES, TABLES, role_of, roles_of
 
 NOTHING: Any = inspect.Parameter.empty
@@ -69,6 +71,9 @@ class Binder:
                 arguments[name] = self.trial.watcher.roots[name] = value
             elif default is NOTHING:
                 raise CannotDrive(f"tdref does not know what to pass for `{name}`.")
+        for name, parameter in inspect.signature(function).parameters.items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                arguments |= self._keyed(function, name, {})
         return arguments
 
     def bind_own(self, function: Any) -> dict[str, Any]:
@@ -96,6 +101,10 @@ class Binder:
     def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
         if name in self.given or role in self.given:
             return self.given.get(name, self.given.get(role or ""))
+        if role is None and any(o == name and role_of(k) in RATES for o, k in self._keys_read):
+            role = "config"
+        if role == "training" and (default is NOTHING or default is False):
+            return True
         open_default = default is NOTHING or default is None
         if role in (*RATES, "epsilon_floor", "alpha_floor", "episodes"):
             if role == "epsilon" and tunable_role(name, default) == "episodes":
@@ -134,7 +143,8 @@ class Binder:
             makers = [numpy.random.default_rng, numpy.random.RandomState] if numpy else []
             return self._first_of(name, [*makers, Random])(self.plan.seed % 2**32)
         if role in ("action_space", "observation_space"):
-            return self._first_of(name, [getattr(env, role), getattr(env, role).n])
+            space, own = getattr(env, role), self.own(function, name)
+            return self._first_of(name, [space.n, space] if is_number(own) else [space, space.n])
         if role in ("actions", "states"):
             return self._first_of(name, [list(getattr(env, role)), len(getattr(env, role))])
         if role == "decay" and self.own(function, name) is NOTHING:
@@ -221,7 +231,8 @@ class Binder:
         return [type(passed), passed] if type(passed) in options else [passed, *options]
 
     def _episode(self, *arguments: Any) -> list[tuple[Any, Any, float]]:
-        probe, layout, steps = self.trial.probe, self.layout, []
+        probe, layout = self.trial.probe, self.layout
+        steps: list[Step] = []
         self.trial.run.chooses_actions = self.trial.probe.has_time_limit = False
         probe.reset()
         while not steps or not steps[-1].terminated:
@@ -232,26 +243,46 @@ class Binder:
         """Start from the submission's own configuration, and set each key whose role is known."""
         own = self.own(function, name)
         own = default if own is NOTHING else own
-        if own is NOTHING or own is None:
-            own = {}
-        values = dict(own if isinstance(own, dict) else getattr(own, "__dict__", {}))
-        known = getattr(own, "_fields", None) or (() if isinstance(own, dict) else dir(own))
-        values |= {key: getattr(own, key) for key in known if not key.startswith("_")}
-        reach = self.plan.reach
-        read = {
-            name_of(node)
-            for node in walk_all(reach.nodes)
-            if isinstance(node, ast.Attribute) and role_of(name_of(node.value)) == "config"
-        }
-        for key in sorted({*map(str, values), *reach.strings, *read}):
+        if isinstance(own, dict):
+            values = dict(own)
+        else:
+            public = [key for key in dir(own) if not key.startswith("_")]
+            values = {} if own is NOTHING else {key: getattr(own, key) for key in public}
+        self.trial.guessed.append(name)
+        return supplies.Settings(values | self._keyed(function, name, values))
+
+    def _keyed(self, function: Any, name: str, values: dict[str, Any]) -> dict[str, Any]:
+        """Give a value for each key that the code reads from a configuration or from **kwargs."""
+        keys = [key for key in values if role_of(str(key)) in RATES]
+        keys += [
+            key for owner, key in self._keys_read if owner == name or role_of(owner) == "config"
+        ]
+        found = {}
+        for key in keys:
             role = role_of(key)
             if role not in ("config", "counts", "agent", *TABLES):
-                value = self._value(
-                    function, key, role, NOTHING if role != "decay" else values.get(key, NOTHING)
+                kept = role not in ("policy", "behavior", "legal_actions")
+                found[key] = self._value(
+                    function, key, role, values.get(key, NOTHING) if kept else NOTHING
                 )
-                values |= {} if value is NOTHING else {key: value}
-        self.trial.guessed.append(name)
-        return supplies.Settings(values)
+        return {key: value for key, value in found.items() if value is not NOTHING}
+
+    @cached_property
+    def _keys_read(self) -> list[tuple[str, str]]:
+        """Each `owner["key"]`, `owner.get("key")` and `owner.key` in the code."""
+        found = []
+        for node in walk_all(self.plan.reach.nodes):
+            match node:
+                case (
+                    ast.Subscript(value=owner, slice=ast.Constant(value=str(key)))
+                    | ast.Call(
+                        func=ast.Attribute(value=owner, attr="get" | "pop"),
+                        args=[ast.Constant(value=str(key)), *_],
+                    )
+                    | ast.Attribute(value=owner, attr=key)
+                ):
+                    found.append((name_of(owner), key))
+        return found
 
 
 def _treats_as_dict(node: ast.AST) -> bool:

@@ -10,7 +10,7 @@ from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.program import Program
 from tdref.homework.loading.source import BrokenCell, Source
 from tdref.homework.loading.standins import GYM_MODULES, NeedsModule
-from tdref.homework.loading.syntax import name_of, walk_all
+from tdref.homework.loading.syntax import Function, is_stub, name_of, walk_all
 from tdref.homework.recording import Problem
 from tdref.homework.roles import TABLES, role_of
 from tdref.homework.stalls import Stalled
@@ -101,7 +101,8 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
         return missing_module_problem(str(error))
     if isinstance(error, CannotDrive):
         return Problem(str(error), adapter_helps=True)
-    unwritten = [] if plan.reach.may_learn else ["not-implemented"]
+    functions = [one.node for one in plan.reach.definitions if isinstance(one.node, Function)]
+    unwritten = ["not-implemented"] * (not plan.reach.may_learn or any(map(is_stub, functions)))
     if isinstance(error, Stalled):
         place = f"\n  {fault.source.quote(fault.line)}" if fault.source else ""
         text = f"The code ran on and on without taking a step. It was stopped here:{place}"
@@ -172,7 +173,7 @@ def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
             error
         )
     if "values to unpack" in text or "unhashable" in text or "non-iterable" in text:
-        return not GYM_MODULES & set(trial.plan.program.imports) or bool(trial.plan.environments)
+        return not GYM_MODULES & trial.plan.program.packages() or bool(trial.plan.environments)
     if re.search(r"'(int|tuple)' object|module '", text):
         return "state" in roles or "module '" in text
     if isinstance(error, KeyError):
@@ -190,30 +191,19 @@ def _is_numpy_number(error: BadAction) -> bool:
 
 def _fails_in_every_form(fault: Fault, others: list[Fault]) -> bool:
     """Whether the arguments whose form tdref had to guess have nothing to do with it."""
-    alike = [one for one in others if one.trial.layout is fault.trial.layout]
-    alike = [one for one in alike if one.trial.api == fault.trial.api]
-    same = [one for one in alike if one.signature == fault.signature]
-    reached = [one for one in alike if len(one.trial.run.steps) >= len(fault.trial.run.steps)]
-    return (
-        len(same) > 1
-        and all(one.line == fault.line or one.line < fault.line for one in reached)
-        and (
-            not set(re.findall(r"\w+", fault.code)) & set(fault.trial.guessed)
-            or all(one.signature == fault.signature for one in reached if one.line == fault.line)
-        )
-    )
+    setting = fault.trial.layout, fault.trial.api
+    alike = [one for one in others if (one.trial.layout, one.trial.api) == setting]
+    here = [one.signature == fault.signature for one in alike if one.line == fault.line]
+    mentions_guess = set(re.findall(r"\w+", fault.code)) & set(fault.trial.guessed)
+    return sum(here) > 1 and (all(here) or not mentions_guess)
 
 
 def _starts_empty(trial: Trial) -> bool:
-    return any(
-        isinstance(node, ast.Assign)
-        and role_of(name_of(node.targets[0])) in TABLES
-        and ast.unparse(node.value) in ("{}", "dict()")
-        and isinstance(node.targets[0], (ast.Name, ast.Attribute))
-        for node in walk_all(trial.plan.reach.nodes)
-    ) and not any(
-        isinstance(node, ast.For)
-        and "Q[" in ast.unparse(node).upper()
-        and "step" not in ast.unparse(node)
-        for node in walk_all(trial.plan.reach.nodes)
-    )
+    """Whether the table is a bare `{}` that no loop fills with the states of some other task."""
+    nodes = list(walk_all(trial.plan.reach.nodes))
+    tables = [
+        n for n in nodes if isinstance(n, ast.Assign) and role_of(name_of(n.targets[0])) in TABLES
+    ]
+    loops = [n for n in nodes if isinstance(n, ast.For) and not trial.plan.program.summary(n).steps]
+    filled = any(node in tables for node in walk_all(loops))
+    return not filled and any(ast.unparse(one.value) in ("{}", "dict()") for one in tables)

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Choices:
-    """One answer to each open question. Questions are found by being asked; the default is first."""
+    """One answer to each open question. An unanswered one gets its first option."""
 
     def __init__(self, answers: dict[str, int]) -> None:
         self.answers = answers

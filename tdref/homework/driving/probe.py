@@ -22,14 +22,15 @@ _OPENING_LENGTHS = (2, 1, 3, 14, 18, 12, 16)
 _TIED_REWARD = 2.35
 
 
-def draw_rates(purpose: Purpose, rng: Random) -> dict[str, float]:
-    """Give α, γ and ε that are not round, not each other's complements, and new in each run."""
+def draw_rates(purpose: Purpose, seed: int) -> dict[str, float]:
+    """Give α, γ and ε that are not round, nor each other's complements, in two settings."""
+    rng = Random(f"rates {seed}")
     hundredths = {
         "alpha": (41, 43, 44) if purpose == "negative" else (27, 29, 31),
         "gamma": (73, 74, 76) if purpose == "negative" else (91, 92, 93),
         "epsilon": (16, 17, 18) if purpose == "negative" else (86, 87, 88),
     }
-    return {role: rng.choice(values) / 100 for role, values in hundredths.items()}
+    return {role: values[int(3 * rng.random())] / 100 for role, values in hundredths.items()}
 
 
 class Probe:
@@ -94,8 +95,9 @@ class Probe:
                 raise Enough
             return False
         self._site_episodes[site] += 1
+        longest = 14 if self.run.purpose == "mixed" else 9
         opening = _OPENING_LENGTHS[self.episodes : self.episodes + 1]
-        self._length = opening[0] if opening else self._rng.randint(1, 9)
+        self._length = opening[0] if opening else self._rng.randint(1, longest)
         self.episodes += 1
         self._idle = 0
         return True
@@ -108,7 +110,7 @@ class Probe:
     def _count_idle(self) -> None:
         self._idle += 1
         if self.is_open and self._idle > _RUNAWAY_STEPS:
-            self.run.endless = True
+            self.run.endless = self.recording or self.run.episodes_asked == EPISODES
             raise Enough
 
     def _deal(self, action: int) -> tuple[float, int]:
@@ -132,4 +134,5 @@ class Probe:
                 reward = 0.0
             elif self._time == 1 and self.episodes % 16 == 15 and self.episodes > 60:
                 reward *= 41  # shows clipping
-        return round(reward, 2), self.terminal if ends else next_state
+        # Few digits where a report will quote them; then enough that no two returns tie by chance.
+        return round(reward, 3 if self.episodes <= 4 else 6), self.terminal if ends else next_state

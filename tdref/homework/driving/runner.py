@@ -20,7 +20,9 @@ from tdref.homework.roles import RATES, role_of
 from tdref.homework.stalls import patience
 
 _SUMMARY_ERRORS = (ValueError, IndexError, KeyError, ZeroDivisionError)
-_PROFILED_CALLS = 3000
+_PROFILED_STEPS = 20
+_LEARNING_MODULES = ("tdref.learners", "tdref.training", "tdref.batch")
+_LEARNING_CALLS = ("__init__", "update", "learn", "train", "batch_td", "batch_mc")
 
 
 @dataclass
@@ -39,13 +41,14 @@ def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outc
     trial.watcher.boundary = sys._getframe()
     with loader.load(trial.plan.way.start, trial) as trial.loaded:
         trial.watcher.namespaces = [vars(module) for module in trial.loaded.modules.values()]
-        binder, profiler = Binder(trial), sys.getprofile()
+        binder = Binder(trial)
+        spies = "tdref" in trial.plan.program.packages() and sys.getprofile() is None
         trial.probe.follows_through = _loops_by_hand(trial)
         try:
             with patience(stall_seconds):
                 _prepare(binder)
                 trial.probe.is_open = True
-                if any("tdref" in one for one in trial.plan.program.imports):
+                if spies:
                     sys.setprofile(_spot_learners(outcome))
                 result = SHAPES[trial.plan.way.shape](binder)
             trial.run.finished = trial.probe.recording
@@ -58,7 +61,8 @@ def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outc
             if _only_in_summary(outcome.fault):
                 outcome.fault, trial.run.finished = None, trial.probe.recording
         finally:
-            sys.setprofile(profiler)
+            if spies:
+                sys.setprofile(None)
             trial.probe.is_open = False
         if outcome.fault is None:
             outcome.constants = tuple(trial.watcher.finish(result, trial.run.finished))
@@ -97,20 +101,12 @@ def _loops_by_hand(trial: Trial) -> bool:
 
 
 def _spot_learners(outcome: Outcome) -> Callable[[FrameType, str, Any], None]:
-    calls = iter(range(_PROFILED_CALLS * 100))
+    """Make a profiler that notices any call into tdref's learners during the first steps."""
 
     def spot(frame: FrameType, event: str, argument: Any) -> None:
-        module = str(frame.f_globals.get("__name__"))
-        learning = module.startswith(("tdref.learners", "tdref.training", "tdref.batch"))
-        if learning and frame.f_code.co_name in (
-            "update",
-            "learn",
-            "train",
-            "batch_td",
-            "batch_mc",
-        ):
-            outcome.calls_tdref = True
-        if outcome.calls_tdref or next(calls, None) is None:
+        learning = str(frame.f_globals.get("__name__")).startswith(_LEARNING_MODULES)
+        outcome.calls_tdref |= learning and frame.f_code.co_name in _LEARNING_CALLS
+        if outcome.calls_tdref or len(outcome.trial.run.steps) > _PROFILED_STEPS:
             sys.setprofile(None)
 
     return spot

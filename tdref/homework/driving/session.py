@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
+from tdref.homework.claims import claims_of
 from tdref.homework.driving.arguments import Binder
 from tdref.homework.driving.blame import Fault, blame, is_settled, missing_module_problem
 from tdref.homework.driving.choices import Choices
@@ -16,6 +17,7 @@ from tdref.homework.driving.trial import Plan, Trial
 from tdref.homework.loading.entries import Entry, Way
 from tdref.homework.loading.hints import read_hints
 from tdref.homework.loading.host import ProgramLoader
+from tdref.homework.loading.program import Statement
 from tdref.homework.loading.standins import GYM_MODULES, NeedsModule
 from tdref.homework.loading.syntax import Function, parameter_roles
 from tdref.homework.recording import MAIN_PURPOSES, Problem, Purpose, Recording, Run
@@ -28,7 +30,7 @@ _SEARCH_SECONDS = 4.0
 
 
 def record(loader: ProgramLoader, entry: Entry, seed: int, stall_seconds: float) -> Recording:
-    """Try the entry's ways in turn, until one gives a recording or shows the code to be at fault."""
+    """Try the entry's ways in turn, until one runs or shows the code to be at fault."""
     recordings = []
     for way in entry.ways:
         recording = _Session(loader, _plan(loader, entry, way, seed), stall_seconds).record()
@@ -57,7 +59,7 @@ def _plan(loader: ProgramLoader, entry: Entry, way: Way, seed: int) -> Plan:
 
 
 def _survey_own_environment(
-    loader: ProgramLoader, untouched: Plan, environments: list, plan: Plan
+    loader: ProgramLoader, untouched: Plan, environments: list[Statement], plan: Plan
 ) -> None:
     trial = Trial(untouched, "mixed", Choices({}))
     with loader.load(plan.way.start, trial) as trial.loaded:
@@ -132,6 +134,9 @@ class _Session:
             return self._refusal(self._mixed_apis(faults[0]))
         if trial.handed_to_missing and not _learned(trial.run):
             return self._refusal(missing_module_problem(trial.handed_to_missing))
+        if not trial.run.steps and self._plan.reach.may_learn and not self._plan.reach.steps:
+            text = "The code learns from steps of its own making, and never calls `env.step`."
+            return self._refusal(Problem(text, adapter_helps=True))
         if trial.run.tables and trial.run.steps:
             hazards = (self._run(purpose, Choices(answers)) for purpose in _HAZARDS)
             outcomes = [*outcomes, *(one for one in hazards if one.fault is None)]
@@ -142,6 +147,13 @@ class _Session:
             doubt = f"`{trial.handed_to_missing}` was called, and its module could not be loaded."
         if self._plan.environments and not trial.survey and self._plan.reach.steps:
             doubt = "tdref could not work out the states and actions of your environment class."
+        program = self._plan.program
+        if (
+            not self._plan.reach.learns
+            and not claims_of(self._plan.way.start.name)
+            and program.learns()
+        ):
+            doubt = doubt or "The update seems to be elsewhere."
         return Recording([one.trial.run for one in outcomes], self._hints, None, doubt)
 
     def _mixed_apis(self, fault: Fault) -> Problem:
@@ -149,7 +161,7 @@ class _Session:
             "The code reads `reset` as one Gym API and `step` as the other. Gymnasium gives "
             f"(state, info) and five values; old Gym gives the state and four.\n{fault.shown()}"
         )
-        on_gym = GYM_MODULES & set(self._plan.program.imports) and not self._plan.environments
+        on_gym = GYM_MODULES & self._plan.program.packages() and not self._plan.environments
         return Problem(text, ["crashes"] if on_gym else [], adapter_helps=not on_gym)
 
 

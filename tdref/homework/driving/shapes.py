@@ -1,17 +1,15 @@
 """How each shape of submission is started. A new shape is one more function in SHAPES."""
 
-import ast
-import re
 from collections.abc import Callable
 from typing import Any
 
-from tdref.homework.driving.agents import Anatomy, build_agent
+from tdref.homework.driving.agents import DRAWS, Anatomy, build_agent
 from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
 from tdref.homework.driving.faults import CannotDrive
 from tdref.homework.driving.probe import EPISODES
 from tdref.homework.driving.stepping import Loop, Method, Pupil
 from tdref.homework.driving.tables import is_number, read_table
-from tdref.homework.loading.syntax import name_of, walk_all
+from tdref.homework.loading.syntax import Function, parameters_of, stores_entry, walk_all
 from tdref.homework.roles import TABLES, role_of, roles_of
 
 
@@ -73,7 +71,7 @@ def _update(binder: Binder) -> Any:
     if "reward" in method.names and not {"state", "next_state"} <= set(method.names):
         raise CannotDrive("tdref cannot tell which parameters are the state and the next state.")
     tables, reach = [name for name in method.fixed if role_of(name) in TABLES], binder.plan.reach
-    only_computes = len(tables) == 1 and not any(map(_stores_entry, walk_all(reach.nodes)))
+    only_computes = len(tables) == 1 and not any(map(stores_entry, walk_all(reach.nodes)))
 
     def hear(**experience: Any) -> Any:
         result = method(**experience)
@@ -82,14 +80,37 @@ def _update(binder: Binder) -> Any:
         _carry_table(binder, method.fixed, result)
         return result
 
-    pupil = Pupil(hear, list(method.names))
+    pupil = Pupil(hear, list(method.names), _chooser(binder, method, tables))
     pupil.ends_with_none = "next_state" in method.optional and "done" not in method.names
     return Loop(binder, pupil).run()
 
 
-def _stores_entry(node: ast.AST) -> bool:
-    stored = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
-    return stored and not re.search("prob|policy|pi|weight|^p$", name_of(node))
+def _chooser(binder: Binder, learner: Method, tables: list[str]) -> Callable[..., Any] | None:
+    """Give the ε-greedy function that comes with an update function, if there is one."""
+    program, found = binder.plan.program, []
+    for definition in program.statements[program.main]:
+        node, reach = definition.node, program.reach(definition)
+        roles = roles_of(parameters_of(node)) if isinstance(node, Function) else {}
+        own = [name for name, role in roles.items() if role in TABLES]
+        draws = reach.mentions() & DRAWS and not reach.learns and not reach.steps
+        if draws and "epsilon" in roles.values() and len(own) == len(tables) > 0:
+            found.append((binder.trial.loaded.value(definition), own, "state" in roles.values()))
+    if len(found) != 1 or "action" not in learner.names:
+        return None
+    function, own, takes_state = found[0]
+    if not binder.trial.choices.pick("chooser", (True, False)):
+        return None
+    binder.given |= dict.fromkeys(own)
+    method = Method(function, binder)
+
+    def choose(state: Any) -> Any:
+        for name, table in zip(own, tables, strict=True):
+            method.fixed[name] = (
+                learner.fixed[table] if takes_state else learner.fixed[table][state]
+            )
+        return method(state=state)
+
+    return choose
 
 
 def _store(table: Any, experience: dict[str, Any], by_action: bool, value: float) -> None:

@@ -23,7 +23,7 @@ def _row(values: Any) -> Any:
 
 
 def make_table(form: str, layout: Layout, width: int, rng: Random | None) -> Any:
-    """Make V (width 0) or Q. With `rng` it starts at random, which leaves no ties to hide behind."""
+    """Make V (width 0) or Q. With `rng` it starts at random, which leaves no ties."""
     actions = layout.actions
     live = {
         state: [round(rng.uniform(-2, 2), 2) if rng else 0.0 for _ in range(width or 1)]

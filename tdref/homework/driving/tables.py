@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from tdref.homework.driving.layouts import Layout
+from tdref.homework.driving.probe import EPISODES
 
 _ARRAYS = ("ndarray", "matrix", "Tensor")
 
@@ -77,7 +78,9 @@ def _array_readings(table: Any, layout: Layout, named: bool) -> Iterator[Reading
     if cells and shape:
         if shape == (layout.size * width,) and width > 1:
             views["flat"] = table.reshape(-1, width)
-        elif shape[0] > max(cells) and (named or shape[0] == layout.size or shape[1:] == (width,)):
+        elif shape[0] > max(cells) and (
+            named or shape[0] == layout.size or _is_roomy(shape, width)
+        ):
             views["rows"] = table.reshape(-1) if shape[1:] == (1,) else table
         if shape == (width, layout.size):
             views["transposed"] = table.T
@@ -94,6 +97,11 @@ def _array_readings(table: Any, layout: Layout, named: bool) -> Iterator[Reading
         axes = list(zip(*layout.states, strict=True))
         if all(max(axis) < length for axis, length in zip(axes, shape, strict=False)):
             yield from _of_array("grid", table[tuple(map(list, axes))], width)
+
+
+def _is_roomy(shape: tuple[int, ...], width: int) -> bool:
+    """Whether this may be Q for a larger task, and not one row of statistics for each episode."""
+    return shape[1:] == (width,) and abs(shape[0] - EPISODES) > 1
 
 
 def _of_array(view: str, rows: Any, width: int) -> Iterator[Reading]:
@@ -127,7 +135,7 @@ def _entries(row: Any, actions: tuple[Any, ...]) -> Sequence[Any]:
         return [dict.get(row, action) for action in actions] if len(row) <= len(actions) else ()
     if isinstance(row, list):
         return row
-    return row.tolist() if is_array(row) and row.ndim == 1 else ()  # type: ignore[no-any-return]
+    return row.tolist() if is_array(row) and row.ndim == 1 else ()
 
 
 def _are_entries(values: list[Any]) -> bool:

@@ -1,8 +1,9 @@
 """One run of a submission on one probe: what surrounds the code while it loads and trains."""
 
+import ast
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import wraps
@@ -58,7 +59,7 @@ class Trial:
         if not self.survey and choices.pick("reset", (False, True)):
             self.api = Api(self.api.fields, not self.api.reset_gives_info)
         self.run = Run(
-            purpose, len(layout.states), len(layout.actions), draw_rates(purpose, self.rng)
+            purpose, len(layout.states), len(layout.actions), draw_rates(purpose, plan.seed)
         )
         self.run.state_names = [repr(state)[:40] for state in layout.states]
         self.run.action_names = [repr(action)[:40] for action in layout.actions]
@@ -97,6 +98,7 @@ class Trial:
 
     def settle(self, namespace: dict[str, Any], name: str, statement: Statement | None) -> None:
         role, value = role_of(name), namespace.get(name)
+        assigns = statement is not None and isinstance(statement.node, ast.Assign)
         if statement in self.plan.environments and isinstance(value, type):
             take_over(value, self.probe_env, self.survey)
         elif statement is self.plan.way.agent and isinstance(value, type):
@@ -106,9 +108,8 @@ class Trial:
         elif role == "env" and name in self.plan.reach.names:
             if value is None or isinstance(value, StandIn) or statement is None:
                 namespace[name] = self.probe_env
-        elif name not in namespace and role in (*RATES, "episodes") and statement is not None:
-            if statement.node.__class__.__name__ == "Assign":  # as after `n = int(input())`
-                namespace[name] = self.constant(role, name, self.setting(role))
+        elif role in (*RATES, "episodes") and name not in namespace and assigns:  # after input()
+            namespace[name] = self.constant(role, name, self.setting(role))
 
     def _force_rates(self, agent_class: Any) -> None:
         """Make the submission's own loop build its agent with this run's rates."""
@@ -142,6 +143,9 @@ class Trial:
         ):
             self.handed_to_missing = path
         return None
+
+    def needs(self, names: Iterable[str]) -> bool:
+        return not self.plan.reach.names.isdisjoint(names)
 
     def gym_names(self) -> dict[str, Any]:
         class Env:

@@ -28,8 +28,13 @@ class _Track:
     broken: bool = False
 
 
+def _kind(value: Any) -> str:
+    of: Any = type(value)
+    return _kind_of(of)
+
+
 @cache
-def _kind(of: type) -> str:
+def _kind_of(of: type) -> str:
     if issubclass(of, (float, int)) or of.__name__.startswith("float"):
         return "skip" if of is bool else "number"
     if issubclass(of, (dict, list)) or of.__name__ in ("ndarray", "matrix", "Tensor", "DataFrame"):
@@ -46,7 +51,7 @@ def _last_name(path: str) -> str:
 
 
 class Watcher:
-    """Sees the variables of the calling code, the globals in `names`, and whatever is in `roots`."""
+    """Sees the variables of the calling code, the globals in `names`, and the `roots`."""
 
     def __init__(self, run: Run, layout: Layout, names: set[str]) -> None:
         self._run, self._layout, self._names = run, layout, sorted(names)
@@ -87,9 +92,7 @@ class Watcher:
     def variables(self) -> list[tuple[str, Any]]:
         """Give the variables and attributes that the code had at its last step."""
         scopes = [frame.f_locals for frame in self._frames if frame.f_locals is not frame.f_globals]
-        owners = [
-            v for s in (*scopes, self.roots) for v in s.values() if _kind(type(v)) == "object"
-        ]
+        owners = [v for s in (*scopes, self.roots) for v in s.values() if _kind(v) == "object"]
         found = [pair for scope in scopes for pair in scope.items()]
         found += [(n, getattr(o, n, None)) for o in owners for n in self._names if role_of(n)]
         return found + [(n, one[n]) for one in self.namespaces for n in self._names if n in one]
@@ -112,7 +115,7 @@ class Watcher:
     def _visit(
         self, path: str, value: Any, depth: int, found: dict[int, tuple[str, Any]], seen: set[int]
     ) -> None:
-        kind = _kind(type(value))  # type: ignore[arg-type]
+        kind = _kind(value)
         if kind == "number":
             if 0 <= value <= 1 and (
                 not isinstance(value, int) or role_of(_last_name(path)) in RATES
@@ -195,9 +198,5 @@ def _parts(value: Any, kind: str) -> Any:
         )
         return list(value.items()) if settings or pair else ()
     if isinstance(value, (list, tuple)) and len(value) <= (8 if kind == "tuple" else 2):
-        return [
-            (i, part)
-            for i, part in enumerate(value)
-            if _kind(type(part)) in ("container", "object")
-        ]
+        return [(i, part) for i, part in enumerate(value) if _kind(part) in ("container", "object")]
     return ()

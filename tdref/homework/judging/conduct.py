@@ -23,9 +23,7 @@ def check_protocol(run: Run, hints: Hints) -> Finding | None:
         text = "The environment reported the end of an episode, and the code called `step` again."
         return failure(text, *["never-finishes"] * run.endless, "steps-after-termination")
     if run.endless:
-        text = (
-            f"It was asked for {run.episodes_asked} episodes, and was still running after 10,000."
-        )
+        text = f"Asked for {run.episodes_asked} episodes, it was still running after thousands."
         return failure(text, "never-finishes")
     if episodes == 1 and run.finished and "episodes" in run.parameters:
         return failure(
@@ -36,19 +34,34 @@ def check_protocol(run: Run, hints: Hints) -> Finding | None:
     return None
 
 
+def uniform_policy(run: Run) -> Matrix:
+    """Give the policy that takes every action equally often."""
+    return [[1 / run.n_actions] * run.n_actions] * run.n_states
+
+
 def check_policy(fits: list[Fit], policy: Matrix, may_take_mode: bool) -> Finding | None:
     """Test the actions against the fixed policy that they should have been drawn from."""
     run, steps = fits[0].trace.run, [step for fit in fits for step in fit.trace.steps]
     if may_take_mode and all(policy[s.state][s.action] == max(policy[s.state]) for s in steps):
         return None
-    ranked = [sorted(range(run.n_actions), key=row.__getitem__) for row in policy]
-    for rank, name in ((-1, "most"), (0, "least")):
-        picks = [(step, ranked[step.state][rank]) for step in steps]
-        events = (Event(s.action == a, policy[s.state][a], policy[s.state][a]) for s, a in picks)
+    tests = {
+        "the policy's most likely action": {s: p.index(max(p)) for s, p in enumerate(policy)},
+        "the policy's least likely action": {s: p.index(min(p)) for s, p in enumerate(policy)},
+    }
+    for state, state_name in enumerate(run.state_names[:-1]):
+        for action, name in enumerate(run.action_names):
+            tests[f"action {name} in state {state_name}"] = {state: action}
+    for name, picks in tests.items():
+        chances = {
+            state: (policy[state][action], policy[state][action]) for state, action in picks.items()
+        }
+        events = (
+            Event(s.action == picks[s.state], *chances[s.state]) for s in steps if s.state in picks
+        )
         if counts := surprise(events):
             return failure(
-                f"The updates are right, but it took the policy's {name} likely action in "
-                f"{counts.count} of {counts.trials} steps, where about {counts.expected:.0f} were due.",
+                f"The updates are right, but it took {name} in {counts.happened} of "
+                f"{counts.trials} steps, where about {counts.expected:.0f} were due.",
                 "policy-not-followed",
             )
     return None
@@ -58,13 +71,13 @@ def check_coin(fits: list[Fit]) -> Finding | None:
     """Test that a fair coin chose between the two tables."""
     sides = [next(iter(one))[0] for fit in fits for one in fit.trace.changes if len(one) == 1]
     if counts := surprise(Event(side == 0, 0.48, 0.52) for side in sides):
-        text = f"{counts.count} of {counts.trials} updates went to {fits[0].trace.tables[0].name}."
+        text = (
+            f"{counts.happened} of {counts.trials} updates went to {fits[0].trace.tables[0].name}."
+        )
         return failure(text, "double-coin-unfair")
     if counts := surprise(Event(a == b, 0.48, 0.52) for a, b in pairwise(sides)):
-        text = (
-            f"{counts.count} of {counts.trials} updates went to the same table as the one before."
-        )
-        if counts.count == 0:
+        text = f"{counts.happened} of {counts.trials} updates went to the same table as the last."
+        if counts.happened == 0:
             return Finding("unchecked", "The tables take turns, where the book tosses a coin.")
         return failure(text, "double-coin-unfair")
     return None
@@ -73,7 +86,11 @@ def check_coin(fits: list[Fit]) -> Finding | None:
 def check_result(fit: Fit) -> Finding | None:
     """If the code returned values of the kind that it learned, they must be the learned ones."""
     trace = fit.trace
-    returned = [_final(t) for t in trace.run.tables if t.returned and t.width == trace.width]
+    returned = [
+        _final(t)
+        for t in trace.run.tables
+        if t.returned and t.width == trace.width and "best" not in t.name
+    ]
     if not trace.run.finished or any(table.returned for table in trace.tables):
         return None
     learned = [_final(table) for table in trace.tables]

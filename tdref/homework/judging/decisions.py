@@ -30,7 +30,8 @@ def decisions(fit: Fit) -> list[Decision]:
     """Give the choices whose greedy action is the same before and after the previous update."""
     trace, by_episode = fit.trace, fit.theory.algorithm in MONTE_CARLO
     table, halves = trace.start(fit.theory.default), range(len(trace.tables))
-    known, updated, found = set(trace.initial), set(), []
+    known, found = set(trace.initial), []
+    updated: set[int] = set()
 
     def values(state: int) -> Values:
         return tuple(map(sum, zip(*(table.row(half, state) for half in halves), strict=True)))

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from tdref.homework.catalogue import MISTAKES, Change, Mistake
+from tdref.homework.judging.conduct import check_policy, uniform_policy
 from tdref.homework.judging.finding import Finding
-from tdref.homework.judging.search import Search, all_hold
+from tdref.homework.judging.search import Search, all_hold, replay
+from tdref.homework.judging.td_replay import TDReplay
 from tdref.homework.judging.theory import Fit
 from tdref.homework.judging.trace import Trace
 from tdref.homework.recording import Recording
@@ -31,9 +33,11 @@ def diagnose(
 
     def rank(algorithm: str) -> tuple[bool, bool, int]:
         exact = any(not MISTAKES[one].loose for one in named[algorithm])
-        return exact, bool(named[algorithm]), evidence[algorithm].verified
+        replayed = replay(evidence[algorithm].trace, evidence[algorithm].theory)
+        agreed = replayed.agreement() if isinstance(replayed, TDReplay) else 0
+        return exact, bool(named[algorithm]), max(agreed, evidence[algorithm].verified)
 
-    algorithm = max(evidence, key=rank)
+    algorithm = max(evidence, key=rank) if len(evidence) > 1 else next(iter(evidence))
     fit, mistakes = evidence[algorithm], named[algorithm]
     doubt = _doubt(recording, fit, mistakes, claimed)
     if doubt:
@@ -112,24 +116,36 @@ def _doubt(recording: Recording, fit: Fit, mistakes: list[str], claimed: bool) -
     ):
         return ""
     cut_off = any(not trace.steps[episode[-1]].terminated for episode in trace.episodes[:-1])
-    own_behavior = algorithm.startswith("off_policy") and not (
-        run.supplied_policies and "behavior" in run.policies
-    )
-    one_step = trace.likelihood[-1] > 0.5
+    one_step = trace.one_step_share > 0.5
     reasons = {
         recording.doubt: True,
         "The table may be indexed in a way that tdref does not follow.": not trace.follows_the_steps()
         or (mistakes == ["wrong-action-updated"] and run.action_names[0] != "0"),
         "It is not clear which table holds the values.": not trace.is_named and not one_step,
-        "The code claims no algorithm; name it after one, or use --expect.": not claimed
+        "It claims no algorithm; name it after one, or use --expect.": not claimed
         and not (one_step or mistakes),
         "The code changes some of the rewards.": hints.reshapes_rewards and not mistakes,
         "The code singles out particular states.": hints.names_states and not mistakes,
         "The code cuts its episodes short.": cut_off and algorithm in MONTE_CARLO,
-        "The behaviour policy is its own; take it as `behavior_policy`.": own_behavior,
+        "The behaviour policy is its own; take it as `behavior_policy`.": algorithm.startswith(
+            "off_policy"
+        )
+        and not _knows_behavior(fit),
+        "The code chooses its own starting states.": hints.sets_state,
         "Its target policy does not seem to be ε-greedy.": algorithm in EXPECTED
         and not (
             hints.uses_epsilon or hints.literal_epsilon or run.policies or "epsilon" in run.firm
         ),
     }
     return next((reason for reason, holds in reasons.items() if holds and reason), "")
+
+
+def _knows_behavior(fit: Fit) -> bool:
+    """Whether tdref had the right b(A|S) for every step up to the mismatch."""
+    run = fit.trace.run
+    if run.supplied_policies and "behavior" in run.policies:
+        return True
+    if fit.theory.form.endswith("best"):
+        return not fit.guessed_a_tie and "epsilon" in run.firm and not fit.trace.run.policies
+    given = fit.theory.form != "uniform" and run.policies.get("behavior")
+    return check_policy([fit], given or uniform_policy(run), may_take_mode=False) is None

@@ -25,9 +25,9 @@ class Event(NamedTuple):
 
 
 class Surprise(NamedTuple):
-    """Something happened `count` times out of `trials`, where about `expected` were due."""
+    """How often something happened in so many trials, and about how often it was due to."""
 
-    count: int
+    happened: int
     trials: int
     expected: float
 

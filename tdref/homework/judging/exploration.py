@@ -56,26 +56,23 @@ class Exploration:
         return Finding("pass", warnings=["explores-non-greedy-only"] * warns)
 
     def _known_rates(self) -> Iterator[Bounds]:
+        """Give each account of ε that right code may have followed."""
         first, hints = self._runs[0], self._hints
         varying = varying_series(first, "epsilon")
         for name in first.series:
             named = role_of_series(name) == "epsilon" and not self._firm
             if (name in varying or named) and all(name in run.series for run in self._runs):
-                yield lambda run, t, name=name: _span(run.series[name][max(0, t - 1) : t + 1])  # type: ignore[misc]
+                yield _following(name)
         if self._firm:
-            yield lambda run, t: (EPSILON_FLOOR * run.rates["epsilon"], run.rates["epsilon"])
-        elif hints.literal_epsilon:
-            literal = min(hints.literal_epsilon, 1 - hints.literal_epsilon)
-            yield lambda run, t: (literal, literal)
-            if hints.literal_epsilon > 0.5:
-                yield lambda run, t: (1 - literal, 1 - literal)
+            floor = EPSILON_FLOOR if hints.schedules else 1.0
+            yield lambda run, t: (floor * run.rates["epsilon"], run.rates["epsilon"])
+        elif literal := hints.literal_epsilon:
+            yield from map(_steady, {literal: 0, min(literal, 1 - literal): 0})
         elif not varying:
-            for value in [one for one in hints.constants if 0 < one <= 0.5][:12]:
-                yield lambda run, t, value=value: (value, value)  # type: ignore[misc]
+            yield from map(_steady, [one for one in hints.constants if 0 < one <= 0.5][:12])
 
     def _has_hidden_schedule(self) -> bool:
-        varying = varying_series(self._runs[0], "epsilon")
-        seen = {name.rpartition(".")[2] for name in varying}
+        seen = {name.rpartition(".")[2] for name in self._runs[0].series}
         return any(name not in seen for name in self._hints.schedules)
 
     def _misfit(self, bounds: Bounds, share: float) -> tuple[str, Surprise] | None:
@@ -90,7 +87,7 @@ class Exploration:
                 setting + " " * self._runs.index(run),
                 f"{setting}, where action {run.action_names[one.greedy]} was best",
                 f"{setting}, in state {run.state_names[one.state]}",
-                f"{setting}, where the best value was {'above' if max(one.row) > 0 else 'at most'} 0",
+                f"{setting}, where {'some' if max(one.row) > 0 else 'no'} value was above 0",
                 f"{setting}, {'on' if one.opens_episode else 'after'} an episode's first step",
             ):
                 groups.setdefault(group, []).append(event)
@@ -105,8 +102,8 @@ class Exploration:
         high, low = explored[0], explored[-1]
         misfit = self._misfit(known[0], share) if known else None
         grounds = _counted(*misfit) if misfit else f"It explored {sum(low)} times in {len(low)}."
-        if not any(high + low) and misfit:
-            return failure(grounds, "never-explores")
+        if not any(high + low):
+            return None if hidden else failure(grounds, "never-explores")
         inverted = any(not self._misfit(_inverse(one), share) for one in known)
         if self._firm and exceeds(low, high) if hidden else inverted:
             if self._hints.epsilon_may_mean_greed:
@@ -117,7 +114,7 @@ class Exploration:
             greedy = surprise(Event(not one, 0, 1 / self._n) for one in low)
             unknown = "The updates are right, but tdref never saw it prefer the greedy action."
             return None if greedy else Finding("unchecked", unknown)
-        steady = (lambda run, t, v=v: (v, v) for v in self._hints.constants if 0 < v < 1)
+        steady = (_steady(value) for value in self._hints.constants if 0 < value < 1)
         ignored = self._firm and any(not self._misfit(one, share) for one in steady)
         return failure(grounds, *["epsilon-ignored"] * ignored)
 
@@ -142,7 +139,7 @@ class Exploration:
         _, mistake, counts = max(found)
         return failure(
             f"The updates are right, but the actions are not. Of {counts.trials} choices in which "
-            f"this mistake would change the action, {counts.count} went the mistake's way.",
+            f"this mistake would change the action, {counts.happened} went the mistake's way.",
             mistake,
         )
 
@@ -163,14 +160,23 @@ class Exploration:
             if counts := surprise(Event(one, even, even) for one in taken):
                 grounds = (
                     f"The updates are right, but exploring is uneven: it took {name} in "
-                    f"{counts.count} of {counts.trials} cases, where about {counts.expected:.0f} were due."
+                    f"{counts.happened} of {counts.trials} cases, "
+                    f"where about {counts.expected:.0f} were due."
                 )
-                return failure(grounds, *["explores-some-actions"] * (counts.count == 0))
+                return failure(grounds, *["explores-some-actions"] * (counts.happened == 0))
         return None
 
 
 def _span(values: list[float]) -> tuple[float, float]:
     return min(values), max(values)
+
+
+def _steady(value: float) -> Bounds:
+    return lambda run, t: (value, value)
+
+
+def _following(name: str) -> Bounds:
+    return lambda run, t: _span(run.series[name][max(0, t - 1) : t + 1])
 
 
 def _inverse(bounds: Bounds) -> Bounds:
@@ -179,6 +185,6 @@ def _inverse(bounds: Bounds) -> Bounds:
 
 def _counted(where: str, counts: Surprise) -> str:
     return (
-        f"The updates are right, but the actions are not ε-greedy. {where}, {counts.count} of "
-        f"{counts.trials} actions were not the greedy one, where about {counts.expected:.0f} were due."
+        f"The updates are right, but the actions are not ε-greedy. {where}, {counts.happened} of "
+        f"{counts.trials} actions were not greedy, where about {counts.expected:.0f} were due."
     )

@@ -22,6 +22,7 @@ class MonteCarloReplay:
         self._oracle = Oracle(trace.width)
         self._visits: Counter[object] = Counter()
         self._unknown: set[Key] = set()
+        self._guessed_a_tie = False
 
     def fit(self) -> Fit:
         """Compare whenever the table has changed, and at the end."""
@@ -42,6 +43,7 @@ class MonteCarloReplay:
                 if key := first_difference(trace, table, due, seen):
                     own = [move for move in moves if move.update.key == key]
                     fit.mismatch = Mismatch(t, key, table[key], seen.get(key, table[key]), own)
+                    fit.guessed_a_tie = self._guessed_a_tie
                     return fit
                 fit.verified += sum(move.update.key not in self._unknown for move in moves)
                 table.update(seen)
@@ -149,6 +151,8 @@ class OffPolicyReplay(MonteCarloReplay):
                 for t in range(count)
             ]
             learner.learn(Episode(steps), behavior[:count])
+        weighed = keys[len(keys) - len(moves) + 1 :] if moves else []
+        self._guessed_a_tie |= any(len(best_actions(table.row(0, s))) > 1 for _, s, _ in weighed)
         return iter(moves)
 
     def _chance(self, table: Entries, t: int) -> float:

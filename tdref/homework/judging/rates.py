@@ -59,33 +59,48 @@ def _series_rates(trace: Trace, values: list[float], by_episode: bool) -> list[R
         def at(moment: Moment) -> tuple[float, ...]:
             return tuple({values[trace.times[moment.time] + one]: 0 for one in offsets})
 
-        return Rate("schedule", at, values[0])
+        return Rate("series", at, values[0])
 
     return [rate(0), rate(1)] if by_episode else [rate(0, 1)]
 
 
 def infer(samples: Iterable[tuple[Moment, float, float]], tolerance: float) -> Rate | None:
     """Find the law of a rate that was solved for: constant, or a function of one count."""
-    slack, kept = 500 * tolerance, []
-    for sample in samples:
-        if not -slack <= sample[1] <= 1 + slack:
+    slack = 500 * tolerance
+    values: list[tuple[float, float]] = []
+    laws: dict[str, dict[int, tuple[float, float]]] = {count: {} for count in (*_COUNTS, "time")}
+    for moment, value, sureness in samples:
+        if not -slack <= value <= 1 + slack:
             return None
-        kept.append((sample[0], min(1.0, max(0.0, sample[1])), sample[2]))
-    if len(kept) < 2 * _MIN_REPEATS:
+        if values and value > values[-1][1] + slack:
+            laws.pop("time", None)  # any numbers are a function of time, so these have to fall
+        values.append((sureness, min(1.0, max(0.0, value))))
+        for count, law in list(laws.items()):
+            known = law.setdefault(getattr(moment, count), values[-1])
+            law[getattr(moment, count)] = max(known, values[-1])
+            if abs(known[1] - value) > slack:
+                del laws[count]
+        if not laws:
+            return None
+    if len(values) < 2 * _MIN_REPEATS:
         return None
-    surest_last = sorted(kept, key=lambda sample: sample[2])
-    if all(abs(value - surest_last[-1][1]) <= slack for _, value, _ in kept):
-        return Rate.fixed(surest_last[-1][1])
-    for count in (*_COUNTS, "time"):
-        law = {getattr(moment, count): value for moment, value, _ in surest_last}
-        values = [law[n] for n in sorted(law)]
-        falls = all(later <= earlier + slack for earlier, later in pairwise(values))
-        tested = falls if count == "time" else len(kept) - len(law) >= _MIN_REPEATS
-        if tested and all(abs(law[getattr(m, count)] - value) <= slack for m, value, _ in kept):
-            kind = "schedule" if values[-1] <= max(values[: len(values) // 2 + 1]) else "rising"
-            return Rate(kind, _lookup(law, count), values[0])
-    return None
+    surest = max(values)[1]
+    if all(abs(value - surest) <= slack for _, value in values):
+        return Rate.fixed(surest)
+    tested = (c for c, law in laws.items() if c == "time" or len(values) - len(law) >= _MIN_REPEATS)
+    count = next(tested, "")
+    return (
+        _lawful({n: value for n, (_, value) in sorted(laws[count].items())}, count)
+        if count
+        else None
+    )
 
 
-def _lookup(law: dict[int, float], count: str):  # type: ignore[no-untyped-def]
-    return lambda moment: (law[n],) if (n := getattr(moment, count)) in law else ()
+def _lawful(law: dict[int, float], count: str) -> Rate:
+    def at(moment: Moment) -> tuple[float, ...]:
+        n = getattr(moment, count)
+        return (law[n],) if n in law else ()
+
+    values = list(law.values())
+    rises = values[-1] > max(values[: len(values) // 2 + 1])
+    return Rate("rising" if rises else "law", at, values[0])

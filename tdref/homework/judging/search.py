@@ -12,7 +12,8 @@ from tdref.homework.judging.td_replay import TDReplay
 from tdref.homework.judging.theory import BOOK, Fit, Rate, Theory
 from tdref.homework.judging.trace import Trace, paired_traces, single_traces
 from tdref.homework.recording import Hints, Run
-from tdref.homework.updates import DOUBLE, EXPECTED, MONTE_CARLO, PREDICTION
+from tdref.homework.roles import RATES
+from tdref.homework.updates import DOUBLE, EXPECTED, MONTE_CARLO, PREDICTION, TD_CONTROL
 
 _VISITS = ("every visit", "first visit", "every visit, backwards")
 _FORMS = {
@@ -39,14 +40,15 @@ def replay(trace: Trace, theory: Theory) -> TDReplay | MonteCarloReplay:
 class Search:
     """The theories for one run."""
 
-    def __init__(self, run: Run, hints: Hints) -> None:
-        self.run, self._hints = run, hints
+    def __init__(self, run: Run, hints: Hints, known: Theory | None = None) -> None:
+        """A run too short to infer a schedule from borrows the one `known` from a longer run."""
+        self.run, self._hints, self._known = run, hints, known
         self.singles = single_traces(run, hints)
         self._books: dict[str, Fit | None] = {}
 
     @cached_property
     def _pairs(self) -> list[Trace]:
-        return paired_traces(self.singles, self._hints)
+        return paired_traces(self.run, self.singles, self._hints)
 
     def traces(self, algorithm: str) -> list[Trace]:
         """Give the traces whose tables have the shape that the algorithm needs."""
@@ -56,6 +58,8 @@ class Search:
             return []
         if algorithm == "mc_prediction":  # of state values or of action values
             return self.singles
+        if algorithm in TD_CONTROL:  # a table that is seen only at the end is a copy
+            return [one for one in self.singles if one.width > 1 and one.is_live]
         return [one for one in self.singles if (one.width == 1) == (algorithm in PREDICTION)]
 
     def book(self, algorithm: str) -> Fit | None:
@@ -91,21 +95,24 @@ class Search:
 
     def _theories(self, trace: Trace, algorithm: str, change: Change) -> Iterator[Theory]:
         for form in self._forms(algorithm, change):
-            options = [
-                self._rates(trace, algorithm, form, change, role)
-                for role in ("alpha", "gamma", "epsilon")
-            ]
-            for default, *chosen in product(self._defaults(trace, change), *options):
-                yield Theory(algorithm, form, *chosen, default, change)  # type: ignore[call-arg,arg-type]
+            alphas, gammas, epsilons = (
+                self._rates(trace, algorithm, form, change, r) for r in RATES
+            )
+            for default, alpha, gamma, epsilon in product(
+                self._defaults(trace, change), alphas, gammas, epsilons
+            ):
+                yield Theory(algorithm, form, alpha, gamma, epsilon, default, change)
 
     def _forms(self, algorithm: str, change: Change) -> list[str]:
-        forms, policies = list(_FORMS.get(algorithm, [""])), self.run.policies
-        if "behavior" in policies and "given behaviour" in forms:
+        forms, run = list(_FORMS.get(algorithm, [""])), self.run
+        for form, role in (("given behaviour", "behavior"), ("given policy", "policy")):
+            if form in forms and role not in run.policies:
+                forms.remove(form)
+        if "given behaviour" in forms and run.supplied_policies:
             return ["given behaviour"]
-        if "policy" in policies and "given policy" in forms and self.run.supplied_policies:
-            return ["given policy", ""]
-        spared = ("given policy", "given behaviour")
-        return [f for f in forms if f not in spared and (change is BOOK or "spares" not in f)]
+        if not (self._hints.uses_epsilon or self._hints.literal_epsilon):
+            forms = [form for form in forms if not form.endswith("best")]
+        return [form for form in forms if change is BOOK or "spares" not in form]
 
     def _rates(
         self, trace: Trace, algorithm: str, form: str, change: Change, role: str
@@ -122,6 +129,8 @@ class Search:
             others = [*rates.constants(run, hints, role), *[Rate.fixed(1.0)] * (role != "epsilon")]
             return [one for one in others if role in run.firm and one.first != run.rates[role]]
         found = rates.candidates(trace, hints, role, algorithm in MONTE_CARLO)
+        if self._known and getattr(self._known, role).kind in ("law", "constant"):
+            found.insert(0, getattr(self._known, role))
         if role == "alpha" and algorithm in MONTE_CARLO:
             return [*found, rates.AVERAGE] if role in run.firm else [rates.AVERAGE, *found]
         return found
@@ -135,17 +144,21 @@ class Search:
     def _inferred(self, trace: Trace, theories: list[Theory]) -> Iterator[Theory]:
         """Free one rate at a time, and keep the theories for which it follows a law."""
         algorithm = theories[0].algorithm if theories else ""
-        roles = ["alpha", *["epsilon"] * (algorithm in EXPECTED)]
+        # Without an α in the code, a Monte Carlo step other than 1/n is a miscounted average.
         if algorithm in MONTE_CARLO and (algorithm.startswith("off") or not self._hints.uses_alpha):
             return
-        for role in roles:
-            freed = (one._replace(**{role: _UNUSED}) for one in theories if not one.default)  # type: ignore[arg-type]
+        for role in ("alpha", "epsilon") if algorithm in EXPECTED else ("alpha",):
+            freed = (
+                one.with_rate(role, _UNUSED)
+                for one in theories
+                if one.default == theories[0].default
+            )
             for theory in dict.fromkeys(freed):
                 with suppress(ValueError, ArithmeticError):
                     rate = rates.infer(replay(trace, theory).sample(role), trace.tolerance)
-                    inner = rate is not None and 1e-6 < rate.first < 1 - 1e-6
-                    if rate and (rate.kind != "constant" or (inner and role not in self.run.firm)):
-                        yield theory._replace(**{role: rate})  # type: ignore[arg-type]
+                    free = role not in self.run.firm and rate and 1e-6 < rate.first < 1 - 1e-6
+                    if rate and (rate.kind != "constant" or free):
+                        yield theory.with_rate(role, rate)
 
 
 def all_hold(searches: list[Search], algorithm: str) -> list[Fit]:

@@ -8,6 +8,7 @@ from tdref.homework.judging.trace import Entries, Moment, Trace
 from tdref.homework.updates import DOUBLE, EXPECTED, Key, Move, Oracle, Update, Values, best_actions
 
 _MAX_BRANCHES = 48
+_LONGEST_WAIT = 20
 # Values this close are a tie to `np.isclose`, so code may take either as the best.
 _NEAR_TIE = 1e-4
 
@@ -34,7 +35,9 @@ class TDReplay:
             if done:
                 fit.verified += done if seen or fit.verified else 0
                 fit.backlog = max(fit.backlog, len(seen))
-            elif excuses := [one for one in waiting if self._is_excused(one, known)]:
+            elif len(waiting) <= _LONGEST_WAIT and any(self._is_unknown(w, known) for w in waiting):
+                fit.unknown += 1
+            elif excuses := [w for w in waiting[-_LONGEST_WAIT:] if self._is_excused(w)]:
                 fit.excused.append(trace.steps[excuses[0]])
             else:
                 fit.mismatch = self._mismatch(table, waiting, seen)
@@ -47,25 +50,33 @@ class TDReplay:
     def sample(self, role: str) -> Iterator[tuple[Moment, float, float]]:
         """Solve each update for the rate `role`, on which it depends linearly."""
         trace, table = self._trace, self._trace.start(self._theory.default)
+
+        def new_value(update: Update, rate: float) -> float:
+            tried = (
+                update._replace(alpha=rate) if role == "alpha" else update._replace(epsilon=rate)
+            )
+            return self._oracle.move(tried).new
+
         for t, seen in enumerate(trace.changes):
             settled = not trace.starts_at_random or t > len(trace.steps) // 2
             if len(seen) == 1 and settled and not self._is_cut_off(t):
                 ((key, got),) = seen.items()
-                lines = {
-                    tuple(self._oracle.move(u._replace(**{role: x})).new for x in (0.25, 0.75))
-                    for update in self._updates(table, t, key[0])
-                    for u in self._tie_breaks(update)
-                    if u.key == key
-                }
-                if len(lines) == 1:
-                    ((low, high),) = lines
-                    if abs(high - low) > 0.01:
-                        yield (
-                            trace.moments[t],
-                            0.25 + (got - low) / (high - low) / 2,
-                            abs(high - low),
-                        )
+                updates = (
+                    u for one in self._updates(table, t, key[0]) for u in self._tie_breaks(one)
+                )
+                lines = {(new_value(u, 0.25), new_value(u, 0.75)) for u in updates if u.key == key}
+                low, high = lines.pop() if len(lines) == 1 else (0.0, 0.0)
+                if abs(high - low) > 0.01:
+                    yield trace.moments[t], 0.25 + (got - low) / (high - low) / 2, abs(high - low)
             table.update(seen)
+
+    def agreement(self) -> int:
+        """Count the early updates that the theory explains, each taken on its own."""
+        table, count = self._trace.start(self._theory.default), 0
+        for t, seen in enumerate(self._trace.changes[:150]):
+            count += self._explained(table, [t], seen, closing=True)
+            table.update(seen)
+        return count
 
     def _explained(
         self, table: Entries, waiting: list[int], seen: dict[Key, float], closing: bool
@@ -152,45 +163,50 @@ class TDReplay:
 
     def _tie_breaks(self, update: Update) -> Iterator[Update]:
         """Give the update for each way in which a tie for the best action may be broken."""
-        spares_greedy = self._theory.form.endswith("spares greedy")
-        if update.terminal or not (update.guide is not update.row or spares_greedy) or update.algorithm not in (*DOUBLE, *EXPECTED):
+        if update.terminal or update.algorithm not in (*DOUBLE, *EXPECTED):
             yield update
-        else:
-            exact, near = best_actions(update.guide), best_actions(update.guide, _NEAR_TIE)
-            for best in dict.fromkeys(map(tuple, (exact, near, *([one] for one in near)))):
-                guide = tuple(float(action in best) for action in range(len(update.guide)))
-                chances = _sparing(guide, update.epsilon) if spares_greedy else update.chances
-                yield update._replace(guide=guide, chances=chances)
+            return
+        spares_greedy = self._theory.form.endswith("spares greedy")
+        exact = best_actions(update.guide)
+        near = best_actions(update.guide, _NEAR_TIE * max(1.0, abs(update.guide[exact[0]])))
+        if not spares_greedy and (len(near) == 1 or (update.guide is update.row and near == exact)):
+            yield update
+            return
+        for best in dict.fromkeys(map(tuple, (exact, near, *([one] for one in near)))):
+            guide = tuple(float(action in best) for action in range(len(update.guide)))
+            chances = _sparing(guide, update.epsilon) if spares_greedy else update.chances
+            yield update._replace(guide=guide, chances=chances)
 
     def _is_cut_off(self, t: int) -> bool:
         step, following = self._steps[t], self._steps[t + 1 : t + 2]
         return not step.terminated and (not following or following[0].episode != step.episode)
 
-    def _is_excused(self, t: int, known: set[Key]) -> bool:
-        """Whether the theory cannot be held to this step's update."""
+    def _is_excused(self, t: int) -> bool:
+        shared = self._steps[t].terminated and self._trace.run.purpose == "shared_terminal"
+        return shared or self._is_cut_off(t)
+
+    def _is_unknown(self, t: int, known: set[Key]) -> bool:
         trace, theory, step = self._trace, self._theory, self._steps[t]
-        moment = trace.moments[t]
         if trace.starts_at_random:
-            keys = product(
-                range(len(trace.tables)), (step.state, step.next_state), range(trace.width)
-            )
-            if any(key not in known for key in keys if key[1] != trace.terminal):
+            states = {step.state, step.next_state} - {trace.terminal}
+            if not known.issuperset(product(range(len(trace.tables)), states, range(trace.width))):
                 return True
-        shared = step.terminated and trace.run.purpose == "shared_terminal"
-        unknown = not all(rate.at(moment) for rate in (theory.alpha, theory.epsilon))
-        return shared or unknown or self._is_cut_off(t)
+        return not all(rate.at(trace.moments[t]) for rate in (theory.alpha, theory.epsilon))
 
     def _mismatch(self, table: Entries, waiting: list[int], seen: dict[Key, float]) -> Mismatch:
         half = next((key[0] for key in seen), 0)
         due: dict[Key, float] = {}
         moves = []
-        for t in waiting:
+        for t in waiting[:_LONGEST_WAIT]:
             moves.append((t, move := next(self._moves(table.with_(due), t, half))))
             due[move.update.key] = move.new
         key = first_difference(self._trace, table, due, seen) or next(iter(due))
         own = [(t, move) for t, move in moves if move.update.key == key]
         time = own[0][0] if own else waiting[-1]
-        got = self._trace.changes[time].get(key, table[key]) if own else seen[key]
+        # Of code that updates a whole episode at once, the entry's last update is the one to show.
+        if len(seen) > 1 and len(own) > 1 and not self._trace.changes[time]:
+            return Mismatch(own[-1][0], key, table[key], seen.get(key, table[key]), [own[-1][1]])
+        got = (seen if len(own) < 2 else self._trace.changes[time]).get(key, table[key])
         return Mismatch(time, key, table[key], got, [move for _, move in own[:1]])
 
 

@@ -36,6 +36,10 @@ class Theory(NamedTuple):
     default: float = 0.0
     change: Change = BOOK
 
+    def with_rate(self, role: str, rate: Rate) -> "Theory":
+        """Give the same theory with another α or ε."""
+        return self._replace(alpha=rate) if role == "alpha" else self._replace(epsilon=rate)
+
     def steps(self, trace: Trace) -> list[Step]:
         """Give the steps as the code would take them to be."""
         if self.change.steps is None:
@@ -62,8 +66,12 @@ class Fit:
     theory: Theory
     verified: int = 0
     mismatch: Mismatch | None = None
-    # Steps whose updates were let pass unverified.
+    # Last steps of episodes whose updates are not the book's, where that earns only a warning.
     excused: list[Step] = field(default_factory=list)
+    # Updates that could not be verified, for want of a rate or an initial value.
+    unknown: int = 0
+    # An ε-greedy b(A|S) was needed where no single action was best.
+    guessed_a_tie: bool = False
     # The most TD updates that turned up at once.
     backlog: int = 0
 

@@ -91,14 +91,28 @@ class Trace:
                 moments.append(Moment(t, number, tick, *(visits[place] for place in places)))
         return moments
 
+    @property
+    def is_live(self) -> bool:
+        """Whether the table was there while the code trained."""
+        return any(
+            time < len(self.run.steps) for table in self.tables for time, _, _ in table.writes
+        )
+
     @cached_property
+    def is_fractional(self) -> bool:
+        """Whether it is ever given a value that is not a whole number."""
+        return any(isfinite(value) and value % 1 for one in self.changes for value in one.values())
+
+    @cached_property
+    def one_step_share(self) -> float:
+        """The share of steps after which exactly one entry changed."""
+        return sum(len(one) == 1 for one in self.changes) / max(1, len(self.steps))
+
+    @property
     def likelihood(self) -> tuple[bool, bool, bool, float]:
         """How much this looks like the table that is being learned."""
-        changed = [one for one in self.changes if one]
-        values = [value for one in changed for value in one.values()]
-        fractional = any(isfinite(value) and value % 1 for value in values)
-        tidy = sum(len(one) == 1 for one in changed) / len(self.steps or [0])
-        return bool(changed) and self.is_named, len(changed) > 1, fractional, tidy
+        changed = sum(map(bool, self.changes))
+        return changed > 0 and self.is_named, changed > 1, self.is_fractional, self.one_step_share
 
     def follows_the_steps(self) -> bool:
         """Whether changes fall where the steps were, as they do if tdref reads the table right."""
@@ -130,22 +144,18 @@ class Entries(dict[Key, float]):
 
 
 def single_traces(run: Run, hints: Hints) -> list[Trace]:
-    """Give a trace for each table, the likeliest first."""
+    """Give a trace for each table, the likeliest first, leaving out counts and greedy policies."""
     traces = [_trace(run, (table,), hints) for table in run.tables]
+    valued = [one for one in traces if one.is_fractional or role_of(one.tables[0].name) in TABLES]
+    traces = valued if any(any(one.changes) for one in valued) else traces
     return sorted(traces, key=lambda one: one.likelihood, reverse=True)
 
 
-def paired_traces(singles: list[Trace], hints: Hints) -> list[Trace]:
+def paired_traces(run: Run, singles: list[Trace], hints: Hints) -> list[Trace]:
     """Give a trace for each pair of action-value tables, the likeliest first."""
-    live = [
-        one
-        for one in singles
-        if any(time < len(one.run.steps) for time, _, _ in one.tables[0].writes)
-    ]
-    tables = [one.tables[0] for one in live if one.width > 1][:_MAX_TABLES]
-    run = singles[0].run if singles else None
-    ordered = [table for table in run.tables if any(table is t for t in tables)] if run else []
-    traces = [_trace(run, pair, hints) for pair in combinations(ordered, 2) if run]
+    live = [one.tables[0] for one in singles if one.is_live and one.width > 1][:_MAX_TABLES]
+    ordered = [table for table in run.tables if any(table is one for one in live)]
+    traces = [_trace(run, pair, hints) for pair in combinations(ordered, 2)]
     return sorted(traces, key=lambda one: one.likelihood[1:], reverse=True)
 
 

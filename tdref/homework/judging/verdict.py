@@ -3,17 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tdref.homework.judging.conduct import check_coin, check_policy, check_protocol, check_result
+from tdref.homework.judging.conduct import (
+    check_coin,
+    check_policy,
+    check_protocol,
+    check_result,
+    uniform_policy,
+)
 from tdref.homework.judging.diagnosis import diagnose
 from tdref.homework.judging.exploration import Exploration
 from tdref.homework.judging.finding import Finding
 from tdref.homework.judging.search import Search, all_hold
 from tdref.homework.judging.theory import Fit
 from tdref.homework.recording import MAIN_PURPOSES, Recording
-from tdref.homework.results import ALGORITHMS
+from tdref.homework.results import ALGORITHMS, Verdict
 from tdref.homework.updates import DOUBLE, EXPLORING, TD, TD_CONTROL
 
 MIN_UPDATES = 30
+_STEADY = ("given", "constant")
 
 
 def judge(recording: Recording, claims: Sequence[str]) -> Finding:
@@ -28,8 +35,8 @@ def judge(recording: Recording, claims: Sequence[str]) -> Finding:
 
 def _judge(recording: Recording, claims: Sequence[str]) -> Finding:
     if problem := recording.problem:
-        verdict = "fail" if problem.mistakes else "unchecked"
-        return Finding(verdict, problem.text, problem.mistakes, adapter_helps=problem.adapter_helps)  # type: ignore[arg-type]
+        verdict: Verdict = "fail" if problem.mistakes else "unchecked"
+        return Finding(verdict, problem.text, problem.mistakes, adapter_helps=problem.adapter_helps)
     runs = [run for run in recording.runs if run.purpose in MAIN_PURPOSES]
     for run in runs:
         if finding := check_protocol(run, recording.hints):
@@ -45,32 +52,28 @@ def _judge(recording: Recording, claims: Sequence[str]) -> Finding:
 
 def _accept(recording: Recording, fits: list[Fit], searches: list[Search]) -> Finding:
     """The updates match; see whether all else is in order too."""
-    algorithm, run = fits[0].theory.algorithm, fits[0].trace.run
-    verified = sum(fit.verified for fit in fits)
+    algorithm, verified = fits[0].theory.algorithm, sum(fit.verified for fit in fits)
     wrong = check_result(fits[0]) or (check_coin(fits) if algorithm in DOUBLE else None)
     finding = wrong or _check_actions(recording, fits)
     if finding.verdict != "pass":
         return finding
-    if doubt := _reservation(fits, verified):
+    if doubt := _reservation(fits, verified, searches[0]):
         return Finding("unchecked", doubt)
-    for hazard in [one for one in recording.runs if one.purpose not in MAIN_PURPOSES]:
-        if hazard.purpose == "time_limit" and hazard.steps_after_time_limit:
-            finding.warnings.append("steps-after-time-limit")
-        search = Search(hazard, recording.hints)
+    for run in [one for one in recording.runs if one.purpose not in MAIN_PURPOSES]:
+        finding.warnings += ["steps-after-time-limit"] * bool(run.steps_after_time_limit)
+        search = Search(run, recording.hints, fits[0].theory)
         fit = search.book(algorithm) if algorithm in TD else None
         if fit is None:
             continue
-        if hazard.purpose == "shared_terminal":
-            relies = fit.mismatch or any(step.terminated for step in fit.excused)
-            finding.warnings += ["relies-on-terminal-row"] * bool(
-                relies or hazard.steps_after_termination
-            )
-        elif not fit.holds and fits[0].theory.alpha.kind in ("given", "constant"):
-            return diagnose(recording, [search, *searches], [algorithm], True)
-        elif any(step.truncated for step in fit.excused):
-            finding.warnings.append("truncation-as-termination")
-    runs = f"{len(fits)} runs with different α, γ and ε" if run.firm else f"{len(fits)} runs"
-    finding.grounds, finding.fit = f"All {verified:,} updates, in {runs}, are the book's.", fits[0]
+        if run.purpose == "shared_terminal":
+            relies = run.steps_after_termination or any(step.terminated for step in fit.excused)
+            finding.warnings += ["relies-on-terminal-row"] * bool(relies)
+        elif fit.holds:
+            cut = any(step.truncated for step in fit.excused)
+            finding.warnings += ["truncation-as-termination"] * cut
+        elif all(rate.kind in _STEADY for rate in (fits[0].theory.alpha, fits[0].theory.epsilon)):
+            return diagnose(recording, [search, *searches], [algorithm], claimed=True)
+    finding.grounds = f"All {verified:,} updates that tdref replayed are the book's."
     return finding
 
 
@@ -80,8 +83,10 @@ def _check_actions(recording: Recording, fits: list[Fit]) -> Finding:
     policy = run.policies.get("behavior" if off_policy else "policy")
     if not run.chooses_actions or run.n_actions == 1:
         return Finding("pass", warnings=["explores-non-greedy-only"] * ("spares" in theory.form))
-    if off_policy and policy is None and not theory.form.endswith("best"):
-        policy = [[1 / run.n_actions] * run.n_actions] * run.n_states
+    if theory.form.endswith("best"):
+        return Finding("pass")
+    if off_policy and (policy is None or theory.form == "uniform"):
+        policy = uniform_policy(run)
     if policy and (off_policy or theory.algorithm not in EXPLORING):
         wrong = check_policy(fits, policy, may_take_mode=not off_policy)
         if wrong and not (run.supplied_policies and policy in run.policies.values()):
@@ -92,10 +97,10 @@ def _check_actions(recording: Recording, fits: list[Fit]) -> Finding:
     return Finding("pass")
 
 
-def _reservation(fits: list[Fit], verified: int) -> str:
+def _reservation(fits: list[Fit], verified: int, search: Search) -> str:
     """Give a reason not to pass code whose updates all match."""
     theory, alphas = fits[0].theory, [fit.theory.alpha for fit in fits]
-    if verified < MIN_UPDATES or sum(len(fit.excused) for fit in fits) > verified:
+    if verified < MIN_UPDATES or sum(len(fit.excused) + fit.unknown for fit in fits) > verified:
         return f"Only {verified} updates could be verified, which is too few to be sure."
     if theory.algorithm in TD_CONTROL and max(fit.backlog for fit in fits) > 3:
         return "The updates are right, but come in batches, where the book makes one at each step."
@@ -103,6 +108,10 @@ def _reservation(fits: list[Fit], verified: int) -> str:
         rate.kind == "rising" for fit in fits for rate in (fit.theory.alpha, fit.theory.epsilon)
     ):
         return "The updates are right only for a step size or an ε that grows as training goes on."
+    others = [one for one in search.singles if one.is_named and one.is_fractional and one.is_live]
+    busy = [one for one in others if sum(map(bool, one.changes)) > MIN_UPDATES]
+    if any(set(one.times).isdisjoint(fits[0].trace.times) for one in busy):
+        return "The code trains several tables in turn. Give each algorithm a function of its own."
     takes_alpha = (
         "alpha" in fits[0].trace.run.parameters and theory.algorithm != "off_policy_mc_control"
     )

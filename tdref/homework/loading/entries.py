@@ -107,7 +107,7 @@ def _by_method(program: Program, entry: Entry) -> list[Entry]:
 def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
     filed = claims_of(file_name)
     if len(entry.named) == 1:
-        finer = REFINEMENTS.get(entry.named[0], ())
+        finer = REFINEMENTS.get(entry.named[0], ()) if len(filed) == 1 else ()
         return (*(one for one in filed if one in finer and one not in taken), *entry.named)
     if taken and set(filed) <= taken and not entry.named:
         return ()

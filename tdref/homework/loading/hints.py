@@ -4,12 +4,20 @@ import ast
 import re
 
 from tdref.homework.loading.program import Program, Reach
-from tdref.homework.loading.syntax import is_update, name_of, roles_in, targets_of, walk_all
+from tdref.homework.loading.syntax import (
+    is_update,
+    name_of,
+    roles_in,
+    summarise,
+    targets_of,
+    walk_all,
+)
 from tdref.homework.recording import Hints
-from tdref.homework.roles import role_of, words
+from tdref.homework.roles import TABLES, role_of, words
 
 _UNIFORM_DRAWS = {"random", "rand", "uniform", "random_sample"}
-_COUNTER = re.compile(r"i|k|t|ep|episodes?|steps?|visits?|counts?|counter|time|iter(ation)?|epoch")
+_COUNTING_WORDS = {"ep", "episode", "step", "steps", "visit", "visits", "count", "counter", "epoch"}
+_REPORTS = re.compile(r"print|format|append|log|info|write|plot|set_|add_scalar")
 
 
 def read_hints(program: Program, reach: Reach) -> Hints:
@@ -21,12 +29,13 @@ def read_hints(program: Program, reach: Reach) -> Hints:
     return Hints(
         constants=list(dict.fromkeys(numbers))[:60],
         uses_alpha="alpha" in reach.roles(),
-        uses_epsilon="epsilon" in {role_of(name) for name in reach.mentions() - {"e"}},
+        uses_epsilon=any(map(_draws_by_epsilon, nodes)),
         literal_epsilon=drawn[0] if len(set(drawn)) == 1 else None,
         epsilon_may_mean_greed="decay" not in reach.roles() and _has_high_epsilon(everything),
         schedules=_schedules(nodes),
         single_precision=bool(reach.mentions() & {"float32", "single", "f4", "torch", "jnp"}),
         reshapes_rewards=any(map(_reshapes_reward, nodes)),
+        sets_state=any(map(_places_agent, nodes)),
         names_states=any(map(_names_state, nodes)),
         update_lines=[
             source.quote(node.lineno)
@@ -71,40 +80,81 @@ def _has_high_epsilon(nodes: list[ast.AST]) -> bool:
     return any(role_of(n) == "epsilon" and 0.7 < (_number(v) or 0) < 1 for n, v in named)
 
 
-def _schedules(nodes: list[ast.AST]) -> list[str]:
-    """Find where ε meets a counter or is changed, and name the variable that gets the result."""
-    counters = {name_of(n.target) for n in nodes if isinstance(n, (ast.For, ast.AugAssign))}
+def _counters(nodes: list[ast.AST]) -> set[str]:
+    """Give the variables that count episodes, steps or visits."""
+    found = set()
+    for node in nodes:
+        match node:
+            case ast.For(target=target) if summarise(node).attributes & {"step", "reset"}:
+                found.add(name_of(target))
+            case ast.AugAssign(target=target, op=ast.Add(), value=ast.Constant(value=1)):
+                found.add(name_of(target))
+            case ast.arg(arg="t" | "k" | "i" as name):
+                found.add(name)
+            case ast.Name() | ast.Attribute() if role_of(name_of(node)) in (None, "episode"):
+                found |= {name_of(node)} if _COUNTING_WORDS & set(words(name_of(node))) else set()
+    return found - {""}
 
-    def counts(node: ast.AST) -> bool:
-        name = name_of(node)
-        if role_of(name) == "counts" and isinstance(node, ast.Subscript):
-            return True
-        if role_of(name) in ("epsilon", "state", "action", "reward", "q", "n_actions", "steps"):
-            return False
-        if name and (name in counters or any(map(_COUNTER.fullmatch, words(name)))):
+
+def _schedules(nodes: list[ast.AST]) -> list[str]:
+    """Find where ε meets a counter or a decay, and name the variable that gets the result."""
+    counters = _counters(nodes)
+
+    def varies(node: ast.AST) -> bool:
+        if name_of(node) in counters or role_of(name_of(node)) == "decay":
             return True
         inner = () if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
-        return any(map(counts, inner))
+        return any(map(varies, inner))
 
-    found, assigned = [], set()
+    found: list[str] = []
+    settled: set[ast.AST] = set()
     for node in nodes:
-        if isinstance(node, (ast.Assign, ast.AugAssign)):
-            name = name_of(targets_of(node)[0])
-            if role_of(name) == "epsilon":
-                assigned |= set(ast.walk(node))
-                if isinstance(node, ast.AugAssign) or counts(node.value):
-                    found.append(name)
-        elif isinstance(node, (ast.BinOp, ast.BoolOp, ast.IfExp)) and node not in assigned:
-            roles = roles_in(node)
-            if "epsilon" in roles and not roles & {"q", "table"} and counts(node):
-                found.append("")
-        elif isinstance(node, ast.Call) and node not in assigned:
-            direct = [one for one in node.args if isinstance(one, (ast.Name, ast.Attribute))]
-            if any(role_of(name_of(one)) == "epsilon" for one in direct):
-                timed = any(name_of(one) in counters and counts(one) for one in direct)
-                if timed or re.search("space|interp|decay|sched|anneal", name_of(node).lower()):
-                    found.append("")
+        if node in settled:
+            continue
+        match node:
+            case ast.Assign(value=value) | ast.AugAssign(value=value):
+                name = name_of(targets_of(node)[0])
+                if role_of(name) in ("epsilon", "decay"):
+                    settled.update(ast.walk(node))
+                    again = isinstance(value, ast.BinOp) and name_of(value.left) == name
+                    changes = isinstance(node, ast.AugAssign) or again or varies(value)
+                    found += [name] * (changes and role_of(name) == "epsilon")
+            case ast.BinOp(left=ast.Constant(value=str())) | ast.JoinedStr():
+                settled.update(ast.walk(node))
+            case ast.BinOp() | ast.BoolOp() | ast.IfExp():
+                roles = roles_in(node)
+                found += [""] * ("epsilon" in roles and not roles & {*TABLES} and varies(node))
+            case ast.Call(args=arguments) if not _REPORTS.match(name_of(node)):
+                if any(role_of(name_of(one)) == "epsilon" for one in arguments):
+                    spreads = re.search("space|interp|decay|sched|anneal", name_of(node).lower())
+                    found += [""] * bool(spreads or any(name_of(a) in counters for a in arguments))
     return list(dict.fromkeys(found))
+
+
+def _draws_by_epsilon(node: ast.AST) -> bool:
+    """Whether ε is used as a chance here, and not as a tolerance or a guard against 0."""
+    match node:
+        case ast.Compare(left=left, comparators=[right]):
+            sides = [name_of(left).lower(), name_of(right).lower()]
+            tolerance = any(re.search("delta|diff|err|abs|change", side) for side in sides)
+            return "epsilon" in roles_in(node) and "e" not in sides and not tolerance
+        case ast.BinOp(left=ast.Constant(value=1), op=ast.Sub(), right=right):
+            return role_of(name_of(right)) == "epsilon"
+        case ast.Call(args=arguments) if re.search("binomial|coin|flip", name_of(node).lower()):
+            return any(role_of(name_of(one)) == "epsilon" for one in arguments)
+    return False
+
+
+def _places_agent(node: ast.AST) -> bool:
+    """Whether this is like `env.state = start` or `env.reset(start)`."""
+    match node:
+        case ast.Attribute(value=owner, attr=name, ctx=ast.Store()):
+            return "env" in roles_in(owner) and role_of(name) == "state"
+        case ast.Call(func=ast.Attribute(attr="reset"), args=arguments, keywords=named):
+            return any(role_of(name_of(one)) != "seed" for one in arguments) or any(
+                one.arg != "seed" for one in named
+            )
+    return name_of(node) == "set_state"
 
 
 def _reshapes_reward(node: ast.AST) -> bool:

@@ -1,6 +1,6 @@
 """What loading asks of the run that it loads for, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from types import ModuleType
@@ -21,6 +21,9 @@ class Host(Protocol):
 
     def answer(self, path: str, arguments: tuple[Any, ...]) -> Any:
         """Answer a call of a stand-in, or give None."""
+
+    def needs(self, names: Iterable[str]) -> bool:
+        """Whether the code that will run uses any of these global names."""
 
     def gym_names(self) -> dict[str, Any]:
         """Give what the stand-in for Gym really holds."""

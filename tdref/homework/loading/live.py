@@ -1,4 +1,4 @@
-"""Lend code that is already loaded, in a test or a notebook, to a run, and give it back unchanged."""
+"""Lend a run some code that is already loaded, as in a notebook, and give it back unchanged."""
 
 import ast
 import copy

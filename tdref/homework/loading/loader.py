@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
+from math import inf
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -18,6 +19,7 @@ from tdref.homework.loading.source import Source
 from tdref.homework.loading.standins import (
     DISPLAY_MODULES,
     GYM_MODULES,
+    SLOW_MODULES,
     NeedsModule,
     StandIn,
     StandInModule,
@@ -28,7 +30,7 @@ from tdref.homework.stalls import Stalled, patience
 
 _STATEMENT_SECONDS = 1.0
 _ENDS_PROCESS = {"kill", "_exit", "exit", "quit", "abort", "system", "fork", "Popen", "rmtree"}
-_RETIRED_FROM_NUMPY = {"float": float, "int": int, "Inf": float("inf"), "NINF": -float("inf")}
+_RETIRED_FROM_NUMPY = {"float": float, "int": int, "object": object, "Inf": inf, "NINF": -inf}
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -175,8 +177,15 @@ class _Importer:
         self.served: list[str] = []
 
     def replace(self, name: str) -> ModuleSpec | None:
-        replaced = name.partition(".")[0] in DISPLAY_MODULES | GYM_MODULES
-        return self._spec(name) if replaced and self._asked_by_submission() else None
+        root = name.partition(".")[0]
+        if (
+            root not in DISPLAY_MODULES | GYM_MODULES | SLOW_MODULES
+            or not self._asked_by_submission()
+        ):
+            return None
+        if root in SLOW_MODULES and self._host.needs(self._program.aliases_of(root)):
+            return None
+        return self._spec(name)
 
     def supply(self, name: str) -> ModuleSpec | None:
         if not self._asked_by_submission():
@@ -203,7 +212,8 @@ class _Importer:
             source, path = self._program.module(spec.name), self._program.locate(spec.name)
             if (source and not source.broken) or (path and path.is_dir()):
                 return None
-            self._loaded.missing.append(spec.name)
+            if root not in SLOW_MODULES or self._host.needs(self._program.aliases_of(root)):
+                self._loaded.missing.append(spec.name)
         real = self._host.gym_names() if root in GYM_MODULES else {}
         return StandInModule(spec.name, self._host.answer, real)
 

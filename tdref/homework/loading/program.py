@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from tdref.homework.loading.source import Source, Unreadable, imports_of, read_source
+from tdref.homework.loading.source import Source, Unreadable, imported_by, read_source
 from tdref.homework.loading.syntax import (
     Function,
     Summary,
@@ -60,6 +60,7 @@ class Program:
         self.modules: dict[str, Source] = {}
         self.statements: dict[Source, list[Statement]] = {}
         self.imports: list[str] = []
+        self._import_nodes: list[ast.AST] = []
         self._bindings: dict[str, list[Statement]] = {}
         self._summaries: dict[ast.AST, Summary] = {}
         self.add(main)
@@ -72,7 +73,9 @@ class Program:
             if statement.name or isinstance(statement.node, (ast.Assign, ast.AnnAssign)):
                 for name in statement.binds:
                     self._bindings.setdefault(name, []).append(statement)
-        imports = imports_of(source)
+        nodes = [node for node in walk_all(source.statements) if imported_by(node)]
+        imports = [name for node in nodes for name in imported_by(node)]
+        self._import_nodes += nodes
         self.imports += imports
         for name in imports:
             self.module(name)
@@ -98,6 +101,19 @@ class Program:
                 return None
             self.add(self.modules[name])
         return self.modules.get(name)
+
+    def packages(self) -> set[str]:
+        """Give the top-level packages that are imported."""
+        return {name.partition(".")[0] for name in self.imports}
+
+    def aliases_of(self, package: str) -> set[str]:
+        """Give the variables that imports from a package bind."""
+        return {
+            name
+            for node in self._import_nodes
+            if package in (name.partition(".")[0] for name in imported_by(node))
+            for name in bound_names(node)
+        }
 
     def definitions(self) -> list[Statement]:
         """Give every top-level function and class."""
@@ -131,7 +147,8 @@ class Program:
         if node not in self._summaries:
             summary = self._summaries[node] = summarise(node)
             if isinstance(node, ast.FunctionDef):
-                summary.names -= set(parameters_of(node))
+                summary.parameters = summary.names & set(parameters_of(node))
+                summary.names -= summary.parameters
         return self._summaries[node]
 
     def reach(self, *starts: Statement, methods: Iterable[str] = ()) -> Reach:
@@ -163,6 +180,10 @@ class Program:
     def whole(self, definition: Statement) -> Reach:
         """Give the reach of a definition with all of its methods."""
         return self.reach(definition, methods=self.methods(definition))
+
+    def learns(self) -> bool:
+        """Whether there is plainly an update somewhere in the file that was handed in."""
+        return any(self.summary(one.node).learns for one in self.statements[self.main])
 
     def is_environment(self, definition: Statement) -> bool:
         """Whether this is a class with `reset` and `step` that does no learning."""

@@ -130,29 +130,27 @@ def _code_cells(text: str) -> dict[int, str]:
     return {number: cell for number, cell in code.items() if not _OTHER_LANGUAGE.match(cell)}
 
 
-def imports_of(source: Source) -> list[str]:
-    """Give the dotted names that the code imports, or may: `from a import b` gives a and a.b."""
-    names = []
-    for node in ast.walk(ast.Module(source.statements, [])):
-        match node:
-            case ast.Import(names=aliases):
-                names += [alias.name for alias in aliases]
-            case ast.ImportFrom(module=module, names=aliases):
-                names += [module] if module else []
-                prefix = f"{module}." if module else ""
-                names += [prefix + alias.name for alias in aliases if alias.name != "*"]
-            case ast.Call(
-                func=ast.Name(id="__import__" | "import_module")
-                | ast.Attribute(attr="import_module"),
-                args=[ast.Constant(value=str(name)), *_],
-            ):
-                names.append(name)
-    return names
+def imported_by(node: ast.AST) -> list[str]:
+    """Give the dotted names that a node imports, or may: `from a import b` gives a and a.b."""
+    match node:
+        case ast.Import(names=aliases):
+            return [alias.name for alias in aliases]
+        case ast.ImportFrom(module=None, names=aliases):
+            return [alias.name for alias in aliases if alias.name != "*"]
+        case ast.ImportFrom(module=str(module), names=aliases):
+            return [module, *(f"{module}.{one.name}" for one in aliases if one.name != "*")]
+        case ast.Call(
+            func=ast.Name(id="__import__" | "import_module") | ast.Attribute(attr="import_module"),
+            args=[ast.Constant(value=str(name)), *_],
+        ):
+            return [name]
+    return []
 
 
 def imported_names(path: str | Path) -> set[str]:
     """Give the dotted names that a file imports; none if it cannot be read."""
     try:
-        return set(imports_of(read_source(Path(path))))
+        tree = ast.Module(read_source(Path(path)).statements, [])
     except Unreadable:
         return set()
+    return {name for node in ast.walk(tree) for name in imported_by(node)}

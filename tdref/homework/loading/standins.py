@@ -10,6 +10,8 @@ DISPLAY_MODULES = {
     *("matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "tqdm", "IPython", "ipywidgets"),
     *("pygame", "tkinter", "turtle", "imageio", "cv2", "wandb", "tensorboardX", "pyvirtualdisplay"),
 }
+SLOW_MODULES = {"scipy", "pandas", "sklearn", "torch", "tensorflow", "keras", "jax", "sympy"}
+"""These take seconds to import, so they are imported only for code that uses them."""
 GYM_MODULES = {"gym", "gymnasium"}
 
 

@@ -1,6 +1,7 @@
 """Questions about one piece of syntax: what it mentions, whether it steps, whether it learns."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -105,6 +106,12 @@ def is_update(node: ast.AST) -> bool:
     return computed and "alpha" in roles_in(node.value)
 
 
+def stores_entry(node: ast.AST) -> bool:
+    """Whether this writes into something that may be a table of values."""
+    stored = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+    return stored and not re.search("prob|policy|pi|weight|^p$", name_of(node))
+
+
 def is_stub(function: Function) -> bool:
     """Whether the body does nothing but say that it is yet to be written."""
     return all(
@@ -121,6 +128,7 @@ class Summary:
     names: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
+    parameters: set[str] = field(default_factory=set)
     steps: bool = False
     learns: bool = False
     may_learn: bool = False
@@ -130,6 +138,7 @@ class Summary:
         self.names |= other.names
         self.attributes |= other.attributes
         self.strings |= other.strings
+        self.parameters |= other.parameters
         self.steps |= other.steps
         self.learns |= other.learns
         self.may_learn |= other.may_learn
@@ -139,8 +148,8 @@ class Summary:
         return self.names | self.attributes | self.strings
 
     def roles(self) -> set[str | None]:
-        """Give the roles of all that it mentions."""
-        return set(map(role_of, self.mentions()))
+        """Give the roles of all that it mentions or takes; `e` is too often something else."""
+        return set(map(role_of, (self.mentions() | self.parameters) - {"e"}))
 
 
 def summarise(root: ast.AST) -> Summary:

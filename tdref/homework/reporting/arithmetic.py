@@ -118,9 +118,10 @@ class _Example:
             rule, target = f"ρ × ({rule})", f"{update.rho:.6g} × ({target})"
         elif update.algorithm == "off_policy_td0":
             step, size = "α × ρ", f"{size} × {update.rho:.6g}"
+        numbers = f"{self._number(move.old)} + {size} × ({target} − {old}) = {new}"
         return [
             f"  The book:  {entry} = old + {step} × ({rule} − old)",
-            f"             {' ' * len(entry)} = {self._number(move.old)} + {size} × ({target} − {old}) = {new}",
+            f"             {' ' * len(entry)} = {numbers}",
         ]
 
     def _episode(self) -> list[str]:

@@ -14,7 +14,7 @@ _PAGES = {
     "off_policy_td0": "off-policy-td",
     "mc_prediction": "monte-carlo",
     "mc_control": "monte-carlo",
-    "off_policy_mc_control": "importance-sampling",
+    "off_policy_mc_control": "off-policy-monte-carlo",
     "sarsa": "sarsa",
     "q_learning": "q-learning",
     "expected_sarsa": "expected-sarsa",
@@ -38,7 +38,7 @@ def report(file: str, subject: Subject, finding: Finding, hints: Hints, strict: 
     parts = [_headline(subject, finding), _wrapped(finding.grounds)]
     if finding.verdict == "fail":
         parts += _explanation(finding, mistakes, hints)
-    parts += [_entry("Warning", WARNINGS[one], finding.algorithm) for one in warnings]
+    parts += [_entry("Warning", WARNINGS[one]) for one in warnings]
     if verdict != finding.verdict:
         parts.append("This check is strict, so a warning fails it.")
     if finding.adapter_helps:
@@ -60,40 +60,48 @@ def _fill(text: str) -> str:
 
 
 def _headline(subject: Subject, finding: Finding) -> str:
-    title = TITLES.get(finding.algorithm or "", "one of the book's algorithms")
+    title = TITLES.get(finding.algorithm or "")
+    if finding.verdict == "unchecked":
+        says = f"could not be checked as {title}" if title else "could not be checked"
+    elif finding.verdict == "pass":
+        says = f"is {title}"
+    elif "not-implemented" in finding.mistakes:
+        says = "is not written yet"
+    elif {"crashes", "never-finishes"} & set(finding.mistakes):
+        says = "does not run to its end"
+    else:
+        says = f"is not {title}" if title else "is not one of the book's algorithms"
     if subject.line is None:
-        return f"{subject.place} {'does not hold' if finding.verdict == 'fail' else 'could not be checked for'} {title}."
+        return f"{subject.place} {f'does not hold {title}' if finding.verdict == 'fail' else says}."
     name = f"`{subject.name}`" if subject.name else "The script"
-    says = {"pass": "is", "fail": "is not", "unchecked": "could not be checked as"}[finding.verdict]
-    return f"{name} ({subject.place}) {says} {title}."
+    return f"{name} ({subject.place}) {says}."
 
 
 def _explanation(finding: Finding, mistakes: tuple[str, ...], hints: Hints) -> list[str]:
     example = worked_example(finding.fit) if finding.fit else []
     parts = ["\n".join(example)]
     label = "The likely mistake" if len(mistakes) == 1 else "A possible mistake"
-    parts += [_entry(label, MISTAKES[one], finding.algorithm) for one in mistakes]
+    label = label if finding.fit else "The problem"
+    parts += [_entry(label, MISTAKES[one]) for one in mistakes]
     if not mistakes:
         page = _PAGES[finding.algorithm or "td0"] if example else "policies"
         advice = "Work through the numbers above with your code beside them. " if example else ""
-        parts.append(_fill(f"No known mistake fits. {advice}See notes/{page}.md."))
+        parts.append(_fill(f"No known mistake fits. {advice}See docs/notes/{page}.md."))
     if example and 0 < len(hints.update_lines) <= 4:
         parts.append("\n  ".join(["The table is updated here:", *hints.update_lines]))
     return parts
 
 
-def _entry(label: str, mistake: Mistake, algorithm: str | None) -> str:
-    own = mistake.id == "wrong-algorithm" and algorithm
-    page = f"notes/{_PAGES[algorithm or '']}.md" if own else mistake.page
+def _entry(label: str, mistake: Mistake) -> str:
     text = _fill(f"{label} ({mistake.id}): {mistake.summary} {mistake.explanation}")
-    return f"{text}\nSee {page} and manual/mistakes.md#{mistake.id}."
+    return f"{text}\nSee docs/{mistake.page} and docs/manual/mistakes.md#{mistake.id}."
 
 
 def _adapter(subject: Subject, algorithm: str | None) -> str:
     name = algorithm or "q_learning"
     settings = _SETTINGS.get(name, "alpha, gamma, epsilon")
     return (
-        "An adapter of a few lines lets tdref run it (see manual/how-checking-works.md):\n"
+        "An adapter of a few lines lets tdref run it (see docs/manual/how-checking-works.md):\n"
         f"  def {name}(submission, env, episodes, {settings}):\n"
         "      # Train on env, which has Gymnasium's API, and return the table.\n"
         f"      return submission.{subject.name or 'train'}(...)"
