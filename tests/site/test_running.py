@@ -29,7 +29,7 @@ def run(tab, code):
 def test_an_edited_example_gives_the_librarys_number(tab):
     env = tdref.envs.CliffWalking()
     learner = tdref.DoubleQLearning(env.actions, alpha=0.37, gamma=0.93)
-    tdref.train(learner, env, episodes=60, seed=5)
+    tdref.train(learner, env, steps=3000, seed=5)
     tab.goto(".")
     press(tab, "Edit")
     output = run(
@@ -37,7 +37,7 @@ def test_an_edited_example_gives_the_librarys_number(tab):
         "import sys, tdref\n"
         "env = tdref.envs.CliffWalking()\n"
         "learner = tdref.DoubleQLearning(env.actions, alpha=0.37, gamma=0.93)\n"
-        "tdref.train(learner, env, episodes=60, seed=5)\n"
+        "tdref.train(learner, env, steps=3000, seed=5)\n"
         "print(sys.platform, learner.q[env.start].max)",
     )
     assert output.split() == ["emscripten", repr(learner.q[env.start].max)]
@@ -82,8 +82,11 @@ def test_the_playground_learns_the_cliff_and_a_racetrack(tab):
     report.get_by_text("Greedy path: 13 steps").wait_for()
     assert canvas.evaluate("(canvas) => canvas.toDataURL()") != untrained
 
+    press(tab, "Pause")
     tab.get_by_label("Task").select_option("track1")
-    report.get_by_text(re.compile(r"Greedy path: \d steps")).wait_for()
+    report.get_by_text("Nothing learned yet").wait_for()
+    press(tab, "Train")
+    report.get_by_text(re.compile(r"Greedy path: 1\d steps")).wait_for()
 
 
 def test_the_playground_runs_every_method_on_both_kinds_of_task(tab):
