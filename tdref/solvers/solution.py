@@ -15,9 +15,9 @@ class Solution(Generic[S, A]):
         self, v: Mapping[S, Real], q: Mapping[S, dict[A, Real]], start_value: Real
     ) -> None:
         self.v: dict[S, Real] = _StateValues(v)
-        """v[state]"""
+        """`v[state]`"""
         self.q: dict[S, dict[A, Real]] = _ActionValues(q)
-        """q[state][action]"""
+        """`q[state][action]`"""
         self.start_value = start_value
         """The mean of v over the start states."""
 

@@ -98,12 +98,24 @@ def test_rounding_that_adds_up_along_a_chain_before_it_cancels():
     first = F(-length, 10) * F(3999, 4000)
     env = corridor(length + 1, lambda state, ahead: {0: [(1, 0.1 if state else first, ahead)]})
     left = first + F(length, 10)
-    assert solve(env, gamma=1).start_value == pytest.approx(float(left), rel=1e-12)
+    assert solve(env, gamma=1).start_value == pytest.approx(float(left), rel=1e-12, abs=0)
 
 
 def test_rewards_that_cancel_exactly_give_exactly_zero():
     v = solve(RandomWalk(19, left_reward=-1), gamma=1).v
     assert list(v.values()) == [close(F(k, 10)) for k in range(-9, 10)]
+
+
+@pytest.mark.parametrize("left", [0, F(1, 10**45)])
+def test_only_what_rounding_could_explain_is_given_as_zero(left):
+    rewards = [left - 1, F(1, 3), F(1, 3), F(1, 3)]
+    env = corridor(4, lambda state, ahead: {0: [(1, rewards[state], ahead)]})
+    assert solve(env, gamma=1).start_value == close(left)
+
+
+def test_small_random_rewards_that_nearly_cancel():
+    bet = FromDict({"A": {0: [(F(1, 3), 2 + F(3, 10**20), TERMINAL), (F(2, 3), -1, TERMINAL)]}})
+    assert solve(bet, gamma=1).start_value == close(F(1, 10**20))
 
 
 def test_probabilities_that_sum_to_one_only_nearly_do_not_leak():

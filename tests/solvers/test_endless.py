@@ -133,12 +133,13 @@ def test_a_loop_that_loses_on_the_whole_is_left(exact, loss):
 
 def test_a_loop_that_loses_is_told_from_its_neighbours(exact):
     env = certain(
+        trap={"wait": (-1, "trap")},
         A={"on": (1, "B"), "wait": (-1, "A")},
         B={"back": (-2, "A"), "aside": (7, "C")},
         C={"on": (1, "D")},
         D={"back": (-3, "C"), "out": (0, TERMINAL)},
     )
-    assert solve(env, gamma=1, exact=exact).v == {"A": 9, "B": 8, "C": 1, "D": 0}
+    assert solve(env, gamma=1, exact=exact).v == {"trap": -inf, "A": 9, "B": 8, "C": 1, "D": 0}
 
 
 def test_a_loop_that_gains_is_fine_if_the_policy_leaves_it_or_gamma_is_below_one(exact):

@@ -65,12 +65,40 @@ def test_floats_give_up_on_a_state_that_almost_never_moves(method):
         run(method(System([{1: 1e-320}, {0: 0.5}], [0.0, 0.5], [1e-320, 1.0]), FLOAT))
 
 
+def test_sweeps_get_small_values_right_beside_large_ones():
+    """Each state soon exits, and only the last pays, so the values fall off steeply from it."""
+    size, stay = 12, F(1, 20)
+    rows = [{t: stay for t in (s - 1, s + 1) if 0 <= t < size} for s in range(size)]
+    system = System(rows, [1 - 2 * stay] * size, [F(0)] * (size - 1) + [F(1)])
+    values, announced = run(sweep(converted(system, FLOAT), FLOAT))
+    assert values == [pytest.approx(float(v), rel=1e-13, abs=0) for v in truth(system)]
+    assert len(announced) < 30
+
+
 def test_elimination_leaves_a_hub_until_last():
     spokes = range(1, 50)
     rows = [dict.fromkeys(spokes, 1 / 49), *({0: 0.5} for _ in spokes)]
     values, announced = run(eliminate(System(rows, [0] + [0.5] * 49, [0] + [1] * 49), FLOAT))
     assert values == pytest.approx([2] * 50)
     assert max(announced) < 100
+
+
+def test_elimination_keeps_a_grid_sparse():
+    """Row by row, a grid of side n costs about n⁴; cheapest first, it costs far less."""
+    side = 20
+    rows = [{} for _ in range(side**2)]
+    for cell in range(side**2):
+        for other in cell + side, cell + 1 if (cell + 1) % side else side**2:
+            if other < side**2:
+                rows[cell][other] = rows[other][cell] = 0.2
+    _, announced = run(eliminate(System(rows, [0.2] * side**2, [1.0] * side**2), FLOAT))
+    assert announced[-1] < side**4 / 2
+
+
+def test_fractions_are_never_swept(monkeypatch):
+    monkeypatch.delattr(linear, "sweep")
+    system = random_system(5, 2, F(1, 4))
+    assert solve_system(system, EXACT) == truth(system)
 
 
 def test_sweeps_solve_what_is_too_tangled_to_eliminate(monkeypatch):

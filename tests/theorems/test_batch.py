@@ -133,6 +133,25 @@ def test_the_procedure_settles_at_any_scale(reward, initial):
     assert abs(v["A"] - reward) <= 1e-11 * max(reward, initial)
 
 
+def test_errors_that_grow_for_a_while_are_not_divergence():
+    batch = [Episode.of("A", 0, "B", 0, "C", 0, "D", 0, "E", 1)] * 2
+    assert repeated_batch_td(batch, alpha=0.9, gamma=1)["A"] == pytest.approx(1, abs=1e-9)
+
+
+def test_an_unvisited_state_is_worth_zero_by_default():
+    batch = [Episode.of("A", 3, "B")]
+    assert batch_td(batch, gamma=1)["A"] == batch_mc(batch, gamma=1)["A"] == 3
+    assert certainty_equivalence_model(batch).outcomes("B", "follow") == [(1, 0, TERMINAL)]
+    for procedure in repeated_batch_td, repeated_batch_mc:
+        assert procedure(batch, alpha=1, gamma=1)["A"] == 3
+
+
+def test_a_cut_off_return_is_discounted_exactly():
+    gamma = F(10**9, 10**9 + 7)
+    v = batch_mc([Episode.of("A", 0, "B", 0, "C")], gamma=gamma, initial=1)
+    assert v == {"A": gamma**2, "B": gamma}
+
+
 def test_first_visit_counts_one_return_an_episode():
     batch = [Episode.of("A", 1, "A", 1, "A", 1), Episode.of("A", 6)]
     assert batch_mc(batch, gamma=1)["A"] == 3
