@@ -3,9 +3,31 @@
 import ast
 import inspect
 import pkgutil
+import re
 import textwrap
 
 from tdref_site.cache import CHECKOUT
+
+# What a function's name cannot hold. Longer phrases come first.
+SPELLINGS = {
+    "v pi": "the true values",
+    "q pi": "the true action values",
+    "q star": "the optimal action values",
+    "q learnings": "Q-learning's",
+    "q learning": "Q-learning",
+    "off policy": "off-policy",
+    "epsilon greedy": "ε-greedy",
+    "n step": "n-step",
+    "monte carlo": "Monte Carlo",
+    "example 6 4": "Example 6.4",
+    "sarsas": "Sarsa's",
+    "sarsa": "Sarsa",
+    "td0": "TD(0)",
+    "td": "TD",
+    "mc": "MC",
+    "q": "Q",
+    "v": "V",
+}
 
 
 def source(*dotted_names: str) -> str:
@@ -35,7 +57,7 @@ def theorems() -> str:
 
 
 def heading(test_name: str) -> str:
-    proper = {"td": "TD", "td0": "TD(0)", "mc": "MC", "q": "Q", "v": "V", "sarsa": "Sarsa"}
-    proper |= {"monte": "Monte", "carlo": "Carlo", "ab": "A/B"}
-    words = " ".join(proper.get(word, word) for word in test_name.split("_")[1:])
+    words = test_name.removeprefix("test_").replace("_", " ")
+    for plain, proper in SPELLINGS.items():
+        words = re.sub(rf"\b{plain}\b", proper, words)
     return words[0].upper() + words[1:]
