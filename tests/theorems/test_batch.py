@@ -134,8 +134,8 @@ def test_the_procedure_settles_at_any_scale(reward, initial):
 
 
 def test_errors_that_grow_for_a_while_are_not_divergence():
-    batch = [Episode.of("A", 0, "B", 0, "C", 0, "D", 0, "E", 1)] * 2
-    assert repeated_batch_td(batch, alpha=0.9, gamma=1)["A"] == pytest.approx(1, abs=1e-9)
+    batch = [Episode.of("A", 0, "B", 0, "C", 0, "D", 0, "E", 1e30)] * 2
+    assert repeated_batch_td(batch, alpha=0.9, gamma=1)["A"] == pytest.approx(1e30, rel=1e-9)
 
 
 def test_an_unvisited_state_is_worth_zero_by_default():
@@ -183,6 +183,10 @@ def test_a_step_size_that_diverges_is_reported(procedure, monkeypatch):
         procedure(AB, alpha=0.25, gamma=1)
     with pytest.raises(ValueError, match="has not settled at alpha=1e-20"):
         procedure(AB, alpha=1e-20, gamma=1)
+    with pytest.raises(ValueError, match="after 1,000 increments"):
+        procedure(AB, alpha=0.03, gamma=1, initial=1)
+    with pytest.raises(ValueError, match="has not settled"):  # a loop, and no fault of α
+        procedure([Episode.of("A", 1, "A")], alpha=1, gamma=1)
 
 
 @pytest.mark.parametrize("method", [batch_td, batch_mc])
