@@ -1,6 +1,5 @@
 """`solve` against bettermdptools' loop planner, and how the solvers scale."""
 
-import tracemalloc
 from functools import partial
 from statistics import median
 
@@ -60,14 +59,6 @@ def walks(count):
     return episodes
 
 
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 2**20
-
-
 def scaling():
     tracks, batches = (track(21, 43), track(66, 136)), (walks(100), walks(1000))
     jobs = {
@@ -90,11 +81,6 @@ def scaling():
         times = [f"{1000 * median(seconds[size]):,.1f}" for size in ("small", "large")]
         rows.append([name, *times, f"{ratio(seconds['large'], seconds['small']):.1f}×"])
     print_table(["Job", "Time (ms)", "Ten times the size (ms)", "Ratio"], rows)
-    memory = [
-        [f"{len(env.states()):,}", f"{peak_megabytes(partial(solve, env, gamma=1)):.0f}"]
-        for env in tracks
-    ]
-    print_table(["States of the track", "Peak memory of solve (MB)"], memory)
 
 
 def hard_cases():
