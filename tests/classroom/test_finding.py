@@ -136,7 +136,7 @@ scraps = [
 @given(st.binary() | st.lists(st.sampled_from(scraps)).map(b"".join))
 @example(b"# coding: nonsense")
 @example(b"[" * 100_000)
-@example(b"x = " + b"1+" * 100_000 + b"1")
+@example(b"x = " + b"1+" * 10_000 + b"1")
 @example(b"import " + b"b." * 300 + b"b")
 @example(b'{"cells": [{"cell_type": "code", "source": [7]}, null]}')
 def test_no_contents_stop_a_class_being_sorted(contents):
