@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tdref.homework.judging.finding import Finding
+from tdref.homework.judging.finding import Finding, failure
 from tdref.homework.judging.verdict import judge
 from tdref.homework.limits import MEMORY_BYTES, OUT_OF_MEMORY
 from tdref.homework.loading.source import Unreadable, read_source
@@ -115,6 +115,15 @@ def _abrupt_end(status: int | None, timeout: float) -> Problem:
 def _answering(judged: list[_Judged], index: int, wanted: Expectation) -> list[_Judged]:
     """Give what answers an expectation; trouble with the whole file answers all of them."""
     own = [one for one in judged if one.subject.expectation == index]
+    if own and all(one.subject.names_another and one.finding.verdict != "pass" for one in own):
+        names = ", ".join(f"`{one.subject.name}`" for one in own)
+        finding = failure(
+            f"It has only code named for other algorithms: {names}.", "not-implemented"
+        )
+        finding.algorithm = wanted.algorithm
+        file = own[0].subject.place.partition(", ")[0]
+        return [_Judged(Subject(None, None, file, [wanted.algorithm]), Recording(), finding)]
+    own = [o for o in own if not o.subject.names_another or o.finding.verdict == "pass"]
     whole = [one for one in judged if one.subject.expectation is None] or judged
     return own or [
         one._replace(finding=replace(one.finding, algorithm=wanted.algorithm)) for one in whole[:1]

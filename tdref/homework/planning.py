@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tdref.homework.claims import claims_of, is_outside, is_plain_claim
+from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
 from tdref.homework.driving.blame import broken_cell_problem
 from tdref.homework.loading.entries import Entry, entry_for, find_entries
 from tdref.homework.loading.program import Program, Reach, Statement
@@ -12,6 +12,8 @@ from tdref.homework.loading.syntax import Function, parameters_of
 from tdref.homework.recording import Problem, Subject
 from tdref.homework.results import Expectation
 from tdref.homework.roles import words
+
+_HELPERS = {"util", "utils", "helper", "helpers", "plot", "plots", "test", "tests", "env", "config"}
 
 
 @dataclass
@@ -31,7 +33,7 @@ def plan_tasks(program: Program, expect: Sequence[Expectation]) -> list[Task]:
     if not expect:
         claims = claims_of(program.main.path.stem)
         lone = _nothing_found(program, list(claims), None)
-        asked = is_plain_claim(program.main.path.stem) or (claims and program.learns())
+        asked = claims and (program.learns() or not _HELPERS & set(words(program.main.path.stem)))
         return found or [lone] * bool(asked or _learns_in_a_loop(program))
     return [task for i in range(len(expect)) for task in _answers(program, found, expect, i)]
 
@@ -131,6 +133,8 @@ def _answers(
         work = (
             task.work if isinstance(task.work, Problem) else replace(task.work, claims=(algorithm,))
         )
+        kin = {*task.named, *(finer for one in task.named for finer in REFINEMENTS.get(one, ()))}
+        subject.names_another = bool(kin) and algorithm not in kin and not wanted.entry
         answers.append(Task(subject, work, task.named))
     return answers
 

@@ -59,6 +59,7 @@ class Run:
     policies: dict[str, Matrix] = field(default_factory=dict)
     supplied_policies: bool = False
     chooses_actions: bool = True
+    tosses_coin: bool = True
     finished: bool = False
     endless: bool = False
     steps_after_termination: int = 0
@@ -79,6 +80,7 @@ class Hints:
     epsilon_may_mean_greed: bool = False
     # The variables that are given a scheduled ε; "" for a schedule written inline.
     schedules: list[str] = field(default_factory=list)
+    random_start: bool = False
     single_precision: bool = False
     reshapes_rewards: bool = False
     sets_state: bool = False
@@ -98,6 +100,8 @@ class Subject:
     # Whether its own name makes the claim, and whether its text plainly holds an update.
     is_named: bool = True
     learns: bool = True
+    # It is tried for want of any other, though its name is that of a different algorithm.
+    names_another: bool = False
 
 
 @dataclass

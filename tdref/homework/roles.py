@@ -28,7 +28,7 @@ _SPELLINGS = {
     "epsilon_floor": rf"{_LAST}_{_EPSILON}|{_EPSILON}_{_LAST}",
     "alpha_floor": rf"{_LAST}_{_ALPHA}|{_ALPHA}_{_LAST}",
     "epsilon": rf"(({_FIRST}|target|behaviou?r|train)_)?{_EPSILON}(_({_FIRST}|greedy|threshold))?"
-    r"|e|e_greedy|random_action_(rate|prob)",
+    r"|e|e_greedy|rar|random_action_(rate|prob)",
     "alpha": rf"({_FIRST}_)?{_ALPHA}(_({_FIRST}|a|alpha))?",
     "episodes": rf"{_COUNT}_?((train|training)_)?{_EPISODE}|(train|training)_{_EPISODE}"
     rf"|episodes|epochs|iterations|iters|games|{_EPISODE}_(count|num|number|n|max)|num_training",
@@ -65,6 +65,8 @@ _SPELLINGS = {
     "interval": r"\w+_(every|interval|freq|frequency)|window(_size)?",
     "switch": r"(do_)?(render|verbose|debug|plot|show|display|visuali[sz]e|progress)(_\w+)?",
     "training": r"(is_|do_)?(train(ing)?|learn(ing)?|explore|exploring)",
+    "coin": r"coin(_(flip|toss))?|flip|heads|which(_table)?|(update|use)_(first|(q_?)?(a|1))",
+    "variant": r"(\w+_)?(method|algo|algorithm|mode|kind|variant|rule|type)",
     "seed": r"(.*_)?seed",
     "rng": r"rng|rand|rnd|random_(state|generator)|np_random|rand_generator",
     "reward": r"((next|last|immediate|step)_)?(r|rew|rwd|reward)(_?(t|\d|tp_1|t_1|next))?",

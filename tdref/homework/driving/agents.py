@@ -18,7 +18,7 @@ _ENDS = r"(on )?((end|stop|finish)( of)? episode|episode (end|done)|(decay|annea
 _ENDS += r"|update (epsilon|eps|exploration.*)"
 _ACTS = ("action", "act", "choose", "select", "pick", "epsilon", "policy", "move", "sample")
 _LEARNS = ("update", "learn", "step", "train", "observe")
-DRAWS = {"random", "rand", "choice", "choices", "sample", "flipCoin", "rng"}
+DRAWS = {"random", "rand", "choice", "choices", "sample", "flipCoin", "rng", "randint", "uniform"}
 
 
 def build_agent(binder: Binder, definition: Statement) -> Any:
@@ -62,6 +62,14 @@ class Anatomy:
 
         return getattr(self._agent, max(names, key=rank)) if names else None
 
+    def getter(self) -> Any:
+        """Give the method that reads Q(s, a), or else V(s)."""
+        for wanted in ({"state", "action"}, {"state"}):
+            for name, roles in self._roles.items():
+                if roles == wanted and {"q", "qvalue", "v", "value"} & set(words(name)):
+                    return getattr(self._agent, name)
+        return None
+
     def pupil(self) -> Pupil:
         """Describe the agent to tdref's own loop."""
         hearing = [n for n, r in self._roles.items() if r & {"reward", "episode", "transition"}]
@@ -71,8 +79,9 @@ class Anatomy:
         ends = [n for n in hearing if not self._roles[n] & {"state", "episode", "transition"}]
         name = max([n for n in hearing if n not in ends] or hearing, key=self._learning_rank)
         hear = self._method(name)
-        if ends and not {"action", "next_state"} & set(hear.names):
-            return self._start_step_end(hear, self._method(ends[0]))
+        one_state = len({"state", "next_state"} & set(hear.names)) == 1
+        if one_state and "action" not in hear.names and (ends or "done" not in hear.names):
+            return self._start_step_end(hear, self._method(ends[0]) if ends else hear)
         act = self._actor(name)
         pupil = Pupil(hear, list(hear.names), self._method(act) if act else None)
         pupil.ends_with_none = "next_state" in hear.optional and "done" not in hear.names
@@ -95,13 +104,14 @@ class Anatomy:
 
     def _start_step_end(self, step: Method, end: Method) -> Pupil:
         starts = [n for n in self._nodes if {"start", "begin"} & set(words(n))]
+        starts = starts or [
+            n for n, roles in self._roles.items() if roles == {"state"} and self._remembers(n)
+        ]
         if not starts:
             raise CannotDrive("tdref found no method that starts an episode.")
 
         def hear(reward: float, next_state: Any, done: bool, **rest: Any) -> Any:
-            if done:
-                return end(reward=reward)
-            return step(reward=reward, state=next_state, next_state=next_state)
+            return (end if done else step)(reward=reward, state=next_state, next_state=next_state)
 
         return Pupil(hear, ["reward", "done"], self._method(starts[0]), hearing_acts=True)
 
@@ -168,17 +178,16 @@ class Anatomy:
             names += [] if own.roles() & {*TABLES, "counts"} or own.names - {"self"} else ["reset"]
         return [getattr(self._agent, n) for n in names if not self._is_called(n, names)]
 
+    def _remembers(self, name: str) -> bool:
+        parts = ast.walk(self._nodes[name])
+        return any(isinstance(one, ast.Attribute) and type(one.ctx) is ast.Store for one in parts)
+
     def _note_doubt(self, used: set[str | None], pupil: Pupil) -> None:
         """Remember a method that changes the agent and that tdref never calls."""
         hooks = (*pupil.before_episode, *pupil.after_step, *pupil.after_episode)
-        called = [
-            name for name in (*used, *(hook.__name__ for hook in hooks)) if name in self._nodes
-        ]
+        called = [n for n in (*used, *(hook.__name__ for hook in hooks)) if n and n in self._nodes]
         reached = {part for name in called for part in self._reach[name].attributes}
-        for name, node in self._nodes.items():
-            changes = any(
-                isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store for n in ast.walk(node)
-            )
-            ignored = set(words(name)) & {"set", "load", "init", "turn"}
-            if changes and name not in reached and not ignored:
+        for name in self._nodes:
+            optional = set(words(name)) & {"set", "load", "init", "turn"}
+            if self._remembers(name) and name not in reached and not optional:
                 self._binder.trial.doubt = f"tdref did not know when to call `{name}`."

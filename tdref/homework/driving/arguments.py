@@ -49,7 +49,7 @@ class Binder:
     def __init__(self, trial: Trial) -> None:
         self.trial, self.plan, self.layout = trial, trial.plan, trial.layout
         self.made: dict[str, Any] = {}
-        self.given: dict[str, Any] = {}
+        self.given: dict[str, Any] = dict(self.plan.way.presets)
         self.legal_actions_end = False
         claims, roles = set(self.plan.claims), self.plan.reach.roles()
         decided = claims and (claims <= _PREDICTION or not claims & _PREDICTION)
@@ -101,6 +101,8 @@ class Binder:
     def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
         if name in self.given or role in self.given:
             return self.given.get(name, self.given.get(role or ""))
+        if role in (None, "counts") and name in self._budgets:
+            role = "episodes"
         if role is None and any(o == name and role_of(k) in RATES for o, k in self._keys_read):
             role = "config"
         if role == "training" and (default is NOTHING or default is False):
@@ -186,7 +188,8 @@ class Binder:
         self.trial.guessed.append(name)
         of_states = role == "v" or (role != "q" and self.predicts)
         width = 0 if of_states else len(self.layout.actions)
-        rng = None if role == "counts" else self.trial.rng
+        at_zero = role == "counts" or self.trial.run.purpose == "time_limit"
+        rng = None if at_zero else self.trial.rng
         return supplies.make_table(form, self.layout, width, rng)
 
     def _policy(self, function: Any, name: str, role: str) -> Any:
@@ -198,9 +201,9 @@ class Binder:
         forms: list[Any] = list(supplies.POLICY_FORMS)
         forms = forms + own if self.predicts or role == "behavior" else own + forms
         if role == "behavior" or not off_policy:
-            form = self._first_of("policy", forms)
+            form = trial.choices.pick("policy", forms)
         else:  # the target is most likely in the form of the behaviour policy
-            form = self._first_of(name, [trial.choices.pick("policy", forms), *forms])
+            form = trial.choices.pick("target", [trial.choices.pick("policy", forms), *forms])
         trial.guessed.append(name)
         if not isinstance(form, str):
             policy = call(form, self.bind(form)) if isinstance(form, type) else form
@@ -266,6 +269,17 @@ class Binder:
                     function, key, role, values.get(key, NOTHING) if kept else NOTHING
                 )
         return {key: value for key, value in found.items() if value is not NOTHING}
+
+    @cached_property
+    def _budgets(self) -> set[str]:
+        """The `n` of each `for _ in range(n)` that starts episodes."""
+        loops = [one for one in walk_all(self.plan.reach.nodes) if isinstance(one, ast.For)]
+        loops = [one for one in loops if "reset" in self.plan.program.summary(one).attributes]
+        return {
+            one.id
+            for one in walk_all([one.iter for one in loops[-1:]])
+            if isinstance(one, ast.Name)
+        }
 
     @cached_property
     def _keys_read(self) -> list[tuple[str, str]]:

@@ -20,6 +20,7 @@ _TEMPLATE = re.compile(r"TODO|your code|code here|fill (this )?in|FIXME|___|\?\?
 _PLACEHOLDER = re.compile(
     r"=\s*(#|$)|\.\.\.|___|\?\?|<\w[^>]*>|^\s*(return|if|while|for)\s*:?\s*(#|$)"
 )
+_ABOUT_FORM = re.compile(r"Key|Index|indices|array|list|dict|tuple|subscript|iterable|attribute")
 _PYTHON_2 = {"xrange", "raw_input", "unicode", "long", "reduce", "basestring"}
 _SURROUNDINGS = (EOFError, OSError, ImportError, AssertionError, StopIteration)
 
@@ -99,6 +100,15 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
     error, plan = fault.error, fault.trial.plan
     if isinstance(error, NeedsModule):
         return missing_module_problem(str(error))
+    start = plan.way.start
+    bodies = [start.node] if isinstance(start.node, Function) else []
+    bodies += [m for name, m in plan.program.methods(start).items() if name != "__init__"]
+    if (
+        isinstance(error, CannotDrive)
+        and all(map(is_stub, bodies))
+        and not fault.trial.loaded.missing
+    ):
+        return Problem("It has no body yet.", ["not-implemented"])
     if isinstance(error, CannotDrive):
         return Problem(str(error), adapter_helps=True)
     functions = [one.node for one in plan.reach.definitions if isinstance(one.node, Function)]
@@ -106,7 +116,7 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
     if isinstance(error, Stalled):
         place = f"\n  {fault.source.quote(fault.line)}" if fault.source else ""
         text = f"The code ran on and on without taking a step. It was stopped here:{place}"
-        return Problem(text, ["never-finishes", *unwritten])
+        return Problem(text, ["never-finishes", *unwritten * _is_marked(fault)])
     if isinstance(error, NameError) and not isinstance(error, UnboundLocalError):
         problem = _name_problem(fault, plan.program)
         if problem:
@@ -118,7 +128,9 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
         lacking = f"\nThese modules could not be loaded: {', '.join(missing)}." if missing else ""
         text = f"The code raised, perhaps because of how tdref called it:\n{fault.shown()}{lacking}"
         return Problem(text, adapter_helps=True)
-    return Problem(f"The code raised:\n{fault.shown()}", ["crashes", *unwritten])
+    return Problem(
+        f"The code raised:\n{fault.shown()}", ["crashes", *unwritten * _is_marked(fault)]
+    )
 
 
 def _name_problem(fault: Fault, program: Program) -> Problem | None:
@@ -151,9 +163,14 @@ def _is_placeholder(fault: Fault) -> bool:
         return error.action is Ellipsis or (error.action is None and not reach.learns)
     if isinstance(error, SystemExit):
         return any(re.search("not_?(defined|implemented)", one.lower()) for one in reach.mentions())
-    lines = fault.source.lines if fault.source else []
-    marked = any(map(_TEMPLATE.search, lines)) and not fault.trial.loaded.missing
+    marked = _is_marked(fault) and not fault.trial.loaded.missing
     return "ellipsis" in fault.text or ("NoneType" in fault.text and marked)
+
+
+def _is_marked(fault: Fault) -> bool:
+    """Whether the file bears a template's marks."""
+    lines = fault.source.lines if fault.source else []
+    return any(_TEMPLATE.search(line) or line.strip() in ("pass", "...") for line in lines)
 
 
 def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
@@ -162,6 +179,8 @@ def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
         return False
     roles = {role_of(word) for word in re.findall(r"\w+", fault.code)}
     agent = trial.watcher.roots.get("agent")
+    if trial.doubt and isinstance(error, (AttributeError, TypeError, LookupError)):
+        return True
     if fault.source is None or _OURS.search(text) or hasattr(agent, "missing_base"):
         return True
     if isinstance(error, _SURROUNDINGS) or fault.code.strip().startswith("raise"):
@@ -182,7 +201,8 @@ def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
         sizes = {str(trial.layout.size), str(len(trial.layout.actions))}
         bounds = re.findall(r"with size (\d+)", text)
         return "out of range" in text or not sizes.issuperset(bounds) or bool(trial.survey)
-    return bool(trial.plan.environments and not trial.survey)
+    own_task = any(f"'{one.name}'" in text for one in trial.plan.environments)
+    return own_task or bool(trial.plan.environments and not trial.survey)
 
 
 def _is_numpy_number(error: BadAction) -> bool:
@@ -195,7 +215,10 @@ def _fails_in_every_form(fault: Fault, others: list[Fault]) -> bool:
     alike = [one for one in others if (one.trial.layout, one.trial.api) == setting]
     here = [one.signature == fault.signature for one in alike if one.line == fault.line]
     mentions_guess = set(re.findall(r"\w+", fault.code)) & set(fault.trial.guessed)
-    return sum(here) > 1 and (all(here) or not mentions_guess)
+    about_form = _ABOUT_FORM.search(fault.text) or any(
+        role_of(n) not in TABLES for n in mentions_guess
+    )
+    return sum(here) > 1 and (all(here) or not mentions_guess or not about_form)
 
 
 def _starts_empty(trial: Trial) -> bool:

@@ -22,6 +22,8 @@ class Survey:
     # Each state as the environment itself gives it, and the attributes that hold the current one.
     originals: dict[Any, Any]
     holders: list[str]
+    # The other attributes that a step changes.
+    changing: set[str]
 
 
 def survey(env: Any, api: Api, fallback_actions: Any) -> Survey:
@@ -34,6 +36,8 @@ def survey(env: Any, api: Api, fallback_actions: Any) -> Survey:
     originals: dict[Any, Any] = {}
     live: dict[Any, None] = {}
     ends: dict[Any, None] = {}
+    changing: set[str] = set()
+    env.reset()
     holders, left = list(vars(env)), 0
     for count in range(_SURVEY_STEPS):
         if left == 0:
@@ -43,7 +47,9 @@ def survey(env: Any, api: Api, fallback_actions: Any) -> Survey:
         if _offers(env, state, actions):
             live[plain(state)] = None
         originals.setdefault(plain(state), _copy(state))
+        before = {name: repr(value) for name, value in vars(env).items()} if count < 20 else {}
         result = env.step(*(state, rng.choice(actions))[2 - takes :])
+        changing |= {name for name, value in before.items() if repr(getattr(env, name)) != value}
         parts = dict(zip(api.fields, result, strict=True))
         state, left = parts["state"], left - 1
         holders = [name for name in holders if plain(getattr(env, name, None)) == plain(state)]
@@ -58,7 +64,7 @@ def survey(env: Any, api: Api, fallback_actions: Any) -> Survey:
         raise ValueError("too few states")
     labels = tuple(map(plain, actions)) if takes else (0,)
     layout = Layout(states, labels, *_extent(env, list(originals)))
-    return Survey(layout, Api(api.fields, paired), originals, holders)
+    return Survey(layout, Api(api.fields, paired), originals, holders, changing - set(holders))
 
 
 def _copy(state: Any) -> Any:
@@ -103,13 +109,18 @@ def _extent(env: Any, seen: list[Any]) -> tuple[int, tuple[int, ...]]:
 def take_over(own_class: Any, env: ProbeEnv, found: Survey | None) -> None:
     """Make every instance of the class step through the probe."""
 
+    own_reset = own_class.reset
+
     def shown(instance: Any, label: Any) -> Any:
         state = _copy(found.originals[label]) if found else label
         for name in found.holders if found else ():
             setattr(instance, name, _copy(state))
+        for name in [name for name in vars(instance) if role_of(name) == "done"]:
+            setattr(instance, name, env.done)
         return state
 
     def reset(instance: Any, *arguments: Any, **named: Any) -> Any:
+        own_reset(instance, *arguments, **named)  # it may set other attributes too
         first = env.reset()
         return (
             (shown(instance, first[0]), {}) if env._api.reset_gives_info else shown(instance, first)

@@ -14,12 +14,18 @@ from tdref.homework.stalls import note_progress
 EPISODES = 104
 STEPS = 560
 
-_EPISODE_LIMITS = {"mixed": EPISODES + 3, "negative": EPISODES + 3, "time_limit": 36}
+_EPISODE_LIMITS = {
+    "mixed": EPISODES + 3,
+    "negative": EPISODES + 3,
+    "time_limit": 80,
+    "shared_terminal": 14,
+}
+_CUT_EPISODES = 12
 _STEP_LIMIT = 4000
 _RUNAWAY_STEPS = 20_000
 # Short first, for a small failing case; then long, while a decaying ε is still large.
 _OPENING_LENGTHS = (2, 1, 3, 14, 18, 12, 16)
-_TIED_REWARD = 2.35
+_TIED_REWARD = -1.35
 
 
 def draw_rates(purpose: Purpose, seed: int) -> dict[str, float]:
@@ -47,6 +53,9 @@ class Probe:
         self._site_episodes: Counter[int] = Counter()
         self._tries: Counter[tuple[int, int]] = Counter()
         self._idle = 0
+        self._limit = _EPISODE_LIMITS[run.purpose]
+        # The time-limit run first brings about a tie for the best action, and then cuts episodes.
+        self._seeks_tie = run.purpose == "time_limit"
         self.reset()
 
     def favoured(self, state: int) -> int:
@@ -57,6 +66,12 @@ class Probe:
         """Start an episode; return its first state."""
         self._count_idle()
         self.state = self._rng.randrange(self.terminal)
+        if self._seeks_tie:
+            actions = range(self.run.n_actions)
+            untried = (
+                s for s in range(self.terminal) if not all(self._tries[s, a] for a in actions)
+            )
+            self.state = next(untried, self.state)
         self._time = self._streak = 0
         self._over = self._cut = False
         return self.state
@@ -78,8 +93,8 @@ class Probe:
         self._over = next_state == self.terminal
         if self._over and self.run.purpose == "shared_terminal":
             next_state = self._rng.randrange(self.terminal)
-        limited = self.run.purpose == "time_limit" and self.has_time_limit
-        self._cut = limited and not self._over and self._time >= 2 and self.episodes % 3 == 0
+        limited = self.run.purpose == "time_limit" and self.has_time_limit and not self._seeks_tie
+        self._cut = limited and not self._over and self._time >= 2
         step = Step(
             self.episodes - 1, self.state, action, reward, next_state, self._over, self._cut, site
         )
@@ -88,7 +103,7 @@ class Probe:
         return step
 
     def _begin_episode(self, site: int) -> bool:
-        limit = _EPISODE_LIMITS.get(self.run.purpose, 14) * (4 if site else 1)
+        limit = self._limit * (4 if site else 1)
         if self._site_episodes[site] >= limit or len(self.run.steps) > _STEP_LIMIT:
             self.recording = False
             if not self.follows_through:
@@ -121,11 +136,10 @@ class Probe:
         next_state = self.state if rng.random() < 0.1 else rng.randrange(self.terminal)
         if purpose == "negative":  # whole rows go below zero, and the best action keeps changing
             reward = -rng.uniform(0.2, 6)
-        elif purpose == "time_limit":  # first tries pay alike, so that best actions tie
-            self._tries[self.state, action] += 1
-            first = self._tries[self.state, action] == 1
-            ends = (ends or first) and (self.episodes % 3 > 0 or self._time > 4)
-            reward = _TIED_REWARD if first and ends else -rng.uniform(3, 6)
+        elif purpose == "time_limit":
+            if self._seeks_tie:
+                return self._deal_ties(action)
+            reward, ends = -rng.uniform(0.2, 6), self._time > 4
         else:  # episodes often end on greedy actions, which off-policy Monte Carlo needs
             ends |= self._streak >= 2 and self._time >= 3 and self.episodes % 2 == 0
             reward = rng.uniform(0.6, 3.4) if favoured else -rng.uniform(1.5, 6)
@@ -136,3 +150,17 @@ class Probe:
                 reward *= 41  # shows clipping
         # Few digits where a report will quote them; then enough that no two returns tie by chance.
         return round(reward, 3 if self.episodes <= 4 else 6), self.terminal if ends else next_state
+
+    def _deal_ties(self, action: int) -> tuple[float, int]:
+        """Pay each first try alike until a state's best actions tie below zero; then lead there."""
+        self._tries[self.state, action] += 1
+        tries = [
+            [self._tries[s, a] for a in range(self.run.n_actions)] for s in range(self.terminal)
+        ]
+        tied = [
+            s for s, row in enumerate(tries) if all(row) and row.count(1) > 1 and s != self.state
+        ]
+        if tied or all(map(all, tries)) or self.episodes > self._limit - _CUT_EPISODES:
+            self._seeks_tie, self._limit = False, self.episodes + _CUT_EPISODES
+        first = tries[self.state][action] == 1
+        return _TIED_REWARD if first else 4 * _TIED_REWARD, tied[0] if tied else self.terminal

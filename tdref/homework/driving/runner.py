@@ -13,9 +13,9 @@ from tdref.homework.driving.arguments import Binder, call
 from tdref.homework.driving.blame import Fault, blame
 from tdref.homework.driving.faults import Enough
 from tdref.homework.driving.shapes import SHAPES
-from tdref.homework.driving.trial import Trial
+from tdref.homework.driving.trial import Plan, Trial, Tuned
 from tdref.homework.loading.host import ProgramLoader
-from tdref.homework.loading.syntax import walk_all
+from tdref.homework.loading.syntax import name_of, walk_all
 from tdref.homework.roles import RATES, role_of
 from tdref.homework.stalls import patience
 
@@ -42,7 +42,8 @@ def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outc
     with loader.load(trial.plan.way.start, trial) as trial.loaded:
         trial.watcher.namespaces = [vars(module) for module in trial.loaded.modules.values()]
         binder = Binder(trial)
-        spies = "tdref" in trial.plan.program.packages() and sys.getprofile() is None
+        at_hand = "tdref" in trial.plan.program.packages() or "tdref.learners" in sys.modules
+        spies = at_hand and sys.getprofile() is None
         trial.probe.follows_through = _loops_by_hand(trial)
         try:
             with patience(stall_seconds):
@@ -106,7 +107,8 @@ def _spot_learners(outcome: Outcome) -> Callable[[FrameType, str, Any], None]:
     def spot(frame: FrameType, event: str, argument: Any) -> None:
         learning = str(frame.f_globals.get("__name__")).startswith(_LEARNING_MODULES)
         outcome.calls_tdref |= learning and frame.f_code.co_name in _LEARNING_CALLS
-        if outcome.calls_tdref or len(outcome.trial.run.steps) > _PROFILED_STEPS:
+        run = outcome.trial.run
+        if outcome.calls_tdref or len(run.steps) + run.steps_after_termination > _PROFILED_STEPS:
             sys.setprofile(None)
 
     return spot
@@ -121,19 +123,32 @@ def _only_in_summary(fault: Fault) -> bool:
 
 def _note_firm_rates(trial: Trial) -> None:
     """A rate is firm if it is a parameter, or a constant that can only be meant for this code."""
-    run, program = trial.run, trial.plan.program
-    mentioned = trial.plan.reach.mentions()
-    anywhere = program.reach(*program.statements[program.main]).mentions()
-    anywhere |= {name for one in program.definitions() for name in program.whole(one).mentions()}
+    run = trial.run
     for role in RATES:
         held = {v[0] for name, v in run.series.items() if role_of(name.rpartition(".")[2]) == role}
-        meant = any(
-            kind == role
-            and (name in mentioned or (role == "gamma" and name not in anywhere and own < 1))
-            for kind, name, own in trial.tuned
-        )
+        meant = any(one.role == role and _is_meant(one, trial.plan) for one in trial.tuned)
         if role in run.parameters or (meant and held <= {run.rates[role]}):
             run.firm.append(role)
+
+
+def _is_meant(constant: Tuned, plan: Plan) -> bool:
+    if constant.line:
+        spans = (
+            range(n.lineno, (n.end_lineno or 0) + 1)
+            for n in plan.reach.nodes
+            if isinstance(n, ast.stmt)
+        )
+        return constant.own < 1 and any(constant.line in span for span in spans)
+    if constant.name in plan.reach.mentions() or (
+        constant.in_run and constant.name in plan.reach.locals
+    ):
+        return True
+    # A discount that is set and then read nowhere has been forgotten.
+    nodes = walk_all(plan.program.main.statements)
+    read = any(
+        name_of(n) == constant.name and isinstance(getattr(n, "ctx", 0), ast.Load) for n in nodes
+    )
+    return constant.role == "gamma" and constant.own < 1 and not read
 
 
 def _note_own_policies(trial: Trial) -> None:

@@ -1,5 +1,6 @@
 """Record one entry: find a way of calling it that runs, then run it on every probe."""
 
+import ast
 import heapq
 import time
 from contextlib import suppress
@@ -19,7 +20,7 @@ from tdref.homework.loading.hints import read_hints
 from tdref.homework.loading.host import ProgramLoader
 from tdref.homework.loading.program import Statement
 from tdref.homework.loading.standins import GYM_MODULES, NeedsModule
-from tdref.homework.loading.syntax import Function, parameter_roles
+from tdref.homework.loading.syntax import Function, name_of, parameter_roles, walk_all
 from tdref.homework.recording import MAIN_PURPOSES, Problem, Purpose, Recording, Run
 from tdref.homework.roles import role_of
 from tdref.homework.stalls import Stalled, patience
@@ -100,7 +101,12 @@ class _Session:
             following = choices.neighbours()
             if last.fault is None:
                 unread = unread or outcomes
-                following = [one for one in following if not answers and "layout" in one]
+                following = [
+                    one for one in following if "getter" in one and "getter" not in answers
+                ]
+                of_states = _learned(last.trial.run, 1) and "q" not in self._plan.reach.roles()
+                if not answers and not of_states:
+                    following += [one for one in choices.neighbours() if "layout" in one]
             elif is_settled(last.fault) and not answers:
                 return self._refusal(blame(last.fault, []))
             stale = last.fault is not None and last.fault.signature in [f.signature for f in faults]
@@ -148,6 +154,8 @@ class _Session:
         if self._plan.environments and not trial.survey and self._plan.reach.steps:
             doubt = "tdref could not work out the states and actions of your environment class."
         program = self._plan.program
+        if trial.survey and _reads_more_of_env(self._plan, trial.survey.changing):
+            doubt = "It reads attributes of your environment that tdref's probe leaves as they are."
         if (
             not self._plan.reach.learns
             and not claims_of(self._plan.way.start.name)
@@ -161,12 +169,16 @@ class _Session:
             "The code reads `reset` as one Gym API and `step` as the other. Gymnasium gives "
             f"(state, info) and five values; old Gym gives the state and four.\n{fault.shown()}"
         )
-        on_gym = GYM_MODULES & self._plan.program.packages() and not self._plan.environments
+        five = "truncated" in fault.trial.api.fields
+        on_gym = (
+            five or GYM_MODULES & self._plan.program.packages()
+        ) and not self._plan.environments
         return Problem(text, ["crashes"] if on_gym else [], adapter_helps=not on_gym)
 
 
-def _learned(run: Run) -> bool:
-    return any(len({entry for _, entry, _ in t.writes}) < len(t.writes) for t in run.tables)
+def _learned(run: Run, width: int | None = None) -> bool:
+    tables = [table for table in run.tables if width in (None, table.width)]
+    return any(len({entry for _, entry, _ in t.writes}) < len(t.writes) for t in tables)
 
 
 def _shows_its_table(run: Run) -> bool:
@@ -188,3 +200,8 @@ def _likeliest(faults: list[Fault]) -> Fault:
     return max(
         usual, key=lambda one: (one.trial.run.purpose != "mixed", min(len(one.trial.run.steps), 2))
     )
+
+
+def _reads_more_of_env(plan: Plan, changing: set[str]) -> bool:
+    attributes = [one for one in walk_all(plan.reach.nodes) if isinstance(one, ast.Attribute)]
+    return any(one.attr in changing and role_of(name_of(one.value)) == "env" for one in attributes)

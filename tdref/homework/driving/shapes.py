@@ -8,7 +8,7 @@ from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
 from tdref.homework.driving.faults import CannotDrive
 from tdref.homework.driving.probe import EPISODES
 from tdref.homework.driving.stepping import Loop, Method, Pupil
-from tdref.homework.driving.tables import is_number, read_table
+from tdref.homework.driving.tables import Lookup, is_number, read_table
 from tdref.homework.loading.syntax import Function, parameters_of, stores_entry, walk_all
 from tdref.homework.roles import TABLES, role_of, roles_of
 
@@ -60,20 +60,25 @@ def _script(binder: Binder) -> None:
 def _agent(binder: Binder) -> Any:
     definition = binder.plan.way.start
     anatomy = Anatomy(binder, definition, build_agent(binder, definition))
-    trainer = anatomy.trainer()
+    getter, trainer = anatomy.getter(), anatomy.trainer()
+    if getter and binder.trial.choices.pick("getter", (False, True)):
+        binder.trial.watcher.roots["values"] = Lookup(getter, len(parameters(getter)) > 1)
     return _train(binder, trainer) if trainer else Loop(binder, anatomy.pupil()).run()
 
 
 def _update(binder: Binder) -> Any:
-    function = binder.trial.loaded.value(binder.plan.way.start)
+    function, reach = binder.trial.loaded.value(binder.plan.way.start), binder.plan.reach
     roles = set(roles_of(parameters(function)).values())
-    method = Method(function, binder, lists_episodes=not roles & {"reward", "episode"})
+    method = Method(function, binder, () if roles & {"reward", "episode"} else ("episodes",))
     if "reward" in method.names and not {"state", "next_state"} <= set(method.names):
         raise CannotDrive("tdref cannot tell which parameters are the state and the next state.")
-    tables, reach = [name for name in method.fixed if role_of(name) in TABLES], binder.plan.reach
+    tables = [name for name in method.fixed if role_of(name) in TABLES]
     only_computes = len(tables) == 1 and not any(map(stores_entry, walk_all(reach.nodes)))
+    caller_tosses = len(tables) == 2 and "coin" not in roles and not reach.mentions() & DRAWS
 
     def hear(**experience: Any) -> Any:
+        if caller_tosses and experience.get("coin"):
+            method.fixed |= {tables[0]: method.fixed[tables[1]], tables[1]: method.fixed[tables[0]]}
         result = method(**experience)
         if only_computes and is_number(result) and "state" in experience:
             _store(method.fixed[tables[0]], experience, "action" in method.names, result)
@@ -100,8 +105,7 @@ def _chooser(binder: Binder, learner: Method, tables: list[str]) -> Callable[...
     function, own, takes_state = found[0]
     if not binder.trial.choices.pick("chooser", (True, False)):
         return None
-    binder.given |= dict.fromkeys(own)
-    method = Method(function, binder)
+    method = Method(function, binder, TABLES)
 
     def choose(state: Any) -> Any:
         for name, table in zip(own, tables, strict=True):

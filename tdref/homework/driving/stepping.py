@@ -14,7 +14,7 @@ from tdref.homework.roles import roles_of
 
 EXPERIENCE = (
     *("state", "action", "reward", "next_state", "next_action", "done", "truncated", "rho"),
-    *("transition", "episode", "dataset"),
+    *("transition", "episode", "dataset", "coin"),
 )
 _FIVE = ("state", "action", "reward", "next_state", "done")
 _EPISODE_FORMS = (
@@ -29,14 +29,13 @@ _EPISODE_FORMS = (
 class Method:
     """A function whose settings are bound once, and whose other arguments come from each step."""
 
-    def __init__(self, function: Any, binder: Binder, lists_episodes: bool = False) -> None:
+    def __init__(self, function: Any, binder: Binder, left_open: tuple[str, ...] = ()) -> None:
         self.function = function
         wanted = parameters(function)
         roles = roles_of(wanted)
-        if lists_episodes:
+        if "episodes" in left_open:  # they are the data, and not a number
             roles = {n: "dataset" if role == "episodes" else role for n, role in roles.items()}
-        skipped = (*EXPERIENCE, "episodes") if lists_episodes else EXPERIENCE
-        self.fixed = binder.bind(function, skipped)
+        self.fixed = binder.bind(function, (*EXPERIENCE, *left_open))
         self.names = {role: name for name, role in roles.items() if role in EXPERIENCE}
         self.optional = {role for role, name in self.names.items() if wanted[name].default is None}
 
@@ -68,6 +67,7 @@ class Loop:
         trial, takes = binder.trial, pupil.takes
         trial.probe.has_time_limit = "truncated" in takes
         trial.run.chooses_actions = pupil.act is not None
+        trial.run.tosses_coin = "coin" not in takes
         binder.legal_actions_end &= "done" not in takes
         # Code that is told of the end in some other way must get the terminal state's own label.
         self._own_terminal = binder.legal_actions_end
@@ -126,6 +126,7 @@ class Loop:
             "next_action": actions[ahead or 0],
             "done": step.terminated,
             "truncated": step.truncated,
+            "coin": self._trial.rng.random() < 0.5,
         }
         if step.terminated and self._pupil.ends_with_none:
             experience["next_state"] = experience["next_action"] = None

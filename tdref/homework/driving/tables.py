@@ -1,6 +1,6 @@
 """Read a table of values out of whatever holds it, by its shape, without changing it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -19,6 +19,26 @@ class Reading(NamedTuple):
     shares_rows: bool = False
 
 
+class Lookup(dict[Any, Any]):
+    """A table that can be read only through a function of the state, or of state and action."""
+
+    def __init__(self, function: Callable[..., Any], by_action: bool) -> None:
+        self._function, self._by_action = function, by_action
+
+    def readings(self, layout: Layout) -> Iterator[Reading]:
+        """Ask for every entry."""
+        actions = [(action,) for action in layout.actions] if self._by_action else [()]
+        values = [self._ask(state, *action) for state in layout.states for action in actions]
+        if _are_entries(values):
+            yield Reading("asked", len(actions), values)
+
+    def _ask(self, *entry: Any) -> Any:
+        try:
+            return self._function(*entry)
+        except (LookupError, ArithmeticError):
+            return None
+
+
 def is_array(value: Any) -> bool:
     """Whether this is a NumPy array or the like; NumPy itself is never imported for it."""
     return type(value).__name__ in _ARRAYS
@@ -31,7 +51,9 @@ def is_number(value: Any) -> bool:
 
 def read_table(table: Any, layout: Layout, named: bool) -> list[Reading]:
     """Give each reading that fits. Only a table `named` as one may have room for more states."""
-    if isinstance(table, dict):
+    if isinstance(table, Lookup):
+        found = table.readings(layout)
+    elif isinstance(table, dict):
         found = _dict_readings(table, layout)
     elif is_array(table):
         found = _array_readings(table, layout, named)

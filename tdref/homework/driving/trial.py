@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import wraps
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from tdref.homework.driving.choices import Choices
 from tdref.homework.driving.environment import ProbeEnv, ProbeSpace
@@ -26,6 +26,16 @@ from tdref.homework.recording import EPSILON_FLOOR, Purpose, Run
 from tdref.homework.roles import RATES, role_of
 
 _MAKES_ENV = re.compile(r"\.make$|(env|environment|world|grid|walk\w*|maze|cliff|lake)$", re.I)
+
+
+class Tuned(NamedTuple):
+    """A constant of the submission that was given this run's value in place of its `own`."""
+
+    role: str
+    name: str
+    own: float
+    line: int
+    in_run: bool
 
 
 @dataclass
@@ -68,7 +78,7 @@ class Trial:
         self.probe.has_time_limit = "truncated" in self.api.fields
         self.probe_env = ProbeEnv(self.probe, layout, self.api, self.rng.random())
         self.env: Any = self.probe_env
-        self.tuned: list[tuple[str, str, float]] = []
+        self.tuned: set[Tuned] = set()
         self.guessed: list[str] = []
         self.handed_to_missing = ""
         self.doubt = ""
@@ -89,11 +99,10 @@ class Trial:
             self.run.parameters.append(role)
         return self.setting(role)
 
-    def constant(self, role: str, name: str, own: float) -> float:
+    def constant(self, role: str, name: str, own: float, line: int = 0) -> float:
         if role in self.plan.taken:
             return own
-        if (role, name, own) not in self.tuned:
-            self.tuned.append((role, name, own))
+        self.tuned.add(Tuned(role, name, own, line, self.probe.is_open))
         return self.setting(role)  # type: ignore[no-any-return]
 
     def settle(self, namespace: dict[str, Any], name: str, statement: Statement | None) -> None:

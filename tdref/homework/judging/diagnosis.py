@@ -102,6 +102,7 @@ def _applies(change: Change, algorithm: str) -> bool:
 
 def _earliest_mismatch(searches: list[Search], algorithm: str) -> Fit | None:
     fits = [fit for search in searches if (fit := search.book(algorithm)) and fit.mismatch]
+    fits = [fit for fit in fits if fit.trace.is_named] or fits
     return min(fits, key=lambda fit: fit.mismatch.time if fit.mismatch else 0, default=None)
 
 
@@ -119,7 +120,7 @@ def _doubt(recording: Recording, fit: Fit, mistakes: list[str], claimed: bool) -
     one_step = trace.one_step_share > 0.5
     reasons = {
         recording.doubt: True,
-        "The table may be indexed in a way that tdref does not follow.": not trace.follows_the_steps()
+        "tdref may be misreading how the table is indexed.": not trace.follows_the_steps()
         or (mistakes == ["wrong-action-updated"] and run.action_names[0] != "0"),
         "It is not clear which table holds the values.": not trace.is_named and not one_step,
         "It claims no algorithm; name it after one, or use --expect.": not claimed

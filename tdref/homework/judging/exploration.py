@@ -104,7 +104,7 @@ class Exploration:
         grounds = _counted(*misfit) if misfit else f"It explored {sum(low)} times in {len(low)}."
         if not any(high + low):
             return None if hidden else failure(grounds, "never-explores")
-        inverted = any(not self._misfit(_inverse(one), share) for one in known)
+        inverted = any(not self._misfit(_inverse(one), s) for one in known for s in (share, 1.0))
         if self._firm and exceeds(low, high) if hidden else inverted:
             if self._hints.epsilon_may_mean_greed:
                 text = "ε seems to be the chance of acting greedily here; in the book it is the "

@@ -41,8 +41,7 @@ class MonteCarloReplay:
                 self._unknown |= due.keys() - known if trace.starts_at_random else set()
                 due |= {key: seen.get(key, table[key]) for key in self._unknown}
                 if key := first_difference(trace, table, due, seen):
-                    own = [move for move in moves if move.update.key == key]
-                    fit.mismatch = Mismatch(t, key, table[key], seen.get(key, table[key]), own)
+                    fit.mismatch = self._mismatch(t, key, table, moves)
                     fit.guessed_a_tie = self._guessed_a_tie
                     return fit
                 fit.verified += sum(move.update.key not in self._unknown for move in moves)
@@ -50,6 +49,15 @@ class MonteCarloReplay:
                 known.update(seen)
                 due, moves, self._unknown = {}, [], set()
         return fit
+
+    def _mismatch(self, t: int, key: Key, table: Entries, moves: list[Move]) -> Mismatch:
+        """Blame the first episode that was due to change the entry, unless tables come late."""
+        trace, own = self._trace, [move for move in moves if move.update.key == key]
+        first = own[0].update.step.episode if own else trace.steps[t].episode
+        if trace.is_live and first != trace.steps[t].episode:
+            t = next(e[-1] for e in trace.episodes if trace.steps[e[-1]].episode == first)
+            own = [move for move in own if move.update.step.episode == first]
+        return Mismatch(t, key, table[key], trace.changes[t].get(key, table[key]), own)
 
     def sample(self, role: str) -> Iterator[tuple[Moment, float, float]]:
         """Solve for α wherever an entry had one update in an episode."""

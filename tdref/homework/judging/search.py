@@ -71,7 +71,7 @@ class Search:
     def _best_book(self, algorithm: str) -> Fit | None:
         traces, failed = self.traces(algorithm), []
         for infers in (False, True):
-            for trace in traces:
+            for trace in [one for one in traces if one.is_live or not infers]:
                 for fit in self._fits(trace, algorithm, BOOK, infers) if any(trace.changes) else ():
                     if fit.holds:
                         return fit
@@ -129,6 +129,8 @@ class Search:
             others = [*rates.constants(run, hints, role), *[Rate.fixed(1.0)] * (role != "epsilon")]
             return [one for one in others if role in run.firm and one.first != run.rates[role]]
         found = rates.candidates(trace, hints, role, algorithm in MONTE_CARLO)
+        if not trace.is_live:  # each theory then costs a whole replay
+            found = found[: 1 if role == "alpha" and not hints.uses_alpha else 3]
         if self._known and getattr(self._known, role).kind in ("law", "constant"):
             found.insert(0, getattr(self._known, role))
         if role == "alpha" and algorithm in MONTE_CARLO:

@@ -1,6 +1,6 @@
 """Replay a trace one update at a time, each from the submission's own table at that moment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from tdref.homework.judging.theory import BOOK, Fit, Mismatch, Theory, first_difference
@@ -48,8 +48,39 @@ class TDReplay:
         return fit
 
     def sample(self, role: str) -> Iterator[tuple[Moment, float, float]]:
-        """Solve each update for the rate `role`, on which it depends linearly."""
+        """Solve each update that can be told apart for the rate `role`; it enters linearly."""
         trace, table = self._trace, self._trace.start(self._theory.default)
+        waiting: list[int] = []
+        for t, seen in enumerate(trace.changes):
+            waiting.append(t)
+            if not seen:
+                continue
+            # A table that starts at random is known only once all of its entries have turned up.
+            settled = not trace.starts_at_random or t > len(trace.steps) // 2
+            alone = self._independent(waiting) if len(waiting) > 1 else waiting
+            for one, key in product(alone if settled else (), seen):
+                low, high = self._line(table, one, key, role)
+                if abs(high - low) > 0.01:
+                    yield (
+                        trace.moments[one],
+                        0.25 + (seen[key] - low) / (high - low) / 2,
+                        abs(high - low),
+                    )
+            table.update(seen)
+            waiting = []
+
+    def _independent(self, batch: list[int]) -> list[int]:
+        """Give the steps of a batch whose updates no other step of it can have touched."""
+        states = [self._steps[t].state for t in batch]
+        return [
+            t
+            for position, t in enumerate(batch[:_LONGEST_WAIT])
+            if states.count(states[position]) == 1
+            and self._steps[t].next_state not in states[:position]
+        ]
+
+    def _line(self, table: Entries, t: int, key: Key, role: str) -> tuple[float, float]:
+        """Give the entry's new value at the rates 0.25 and 0.75; zeros if that is not clear."""
 
         def new_value(update: Update, rate: float) -> float:
             tried = (
@@ -57,18 +88,9 @@ class TDReplay:
             )
             return self._oracle.move(tried).new
 
-        for t, seen in enumerate(trace.changes):
-            settled = not trace.starts_at_random or t > len(trace.steps) // 2
-            if len(seen) == 1 and settled and not self._is_cut_off(t):
-                ((key, got),) = seen.items()
-                updates = (
-                    u for one in self._updates(table, t, key[0]) for u in self._tie_breaks(one)
-                )
-                lines = {(new_value(u, 0.25), new_value(u, 0.75)) for u in updates if u.key == key}
-                low, high = lines.pop() if len(lines) == 1 else (0.0, 0.0)
-                if abs(high - low) > 0.01:
-                    yield trace.moments[t], 0.25 + (got - low) / (high - low) / 2, abs(high - low)
-            table.update(seen)
+        updates = (u for one in self._updates(table, t, key[0]) for u in self._tie_breaks(one))
+        lines = {(new_value(u, 0.25), new_value(u, 0.75)) for u in updates if u.key == key}
+        return lines.pop() if len(lines) == 1 and not self._is_cut_off(t) else (0.0, 0.0)
 
     def agreement(self) -> int:
         """Count the early updates that the theory explains, each taken on its own."""
@@ -89,19 +111,23 @@ class TDReplay:
             if count == len(waiting):
                 fits = any(first_difference(self._trace, table, one, seen) is None for one in grown)
                 return count if fits else 0 if closing else done
-            # An entry that did not change cannot have been due a change.
-            possible = (one for one in grown if self._is_possible(table, one, seen))
-            branches = list(
-                {tuple(one.items()): one for one in islice(possible, _MAX_BRANCHES)}.values()
-            )
+            branches = self._possible(table, grown, seen)
             if any(first_difference(self._trace, table, one, seen) is None for one in branches):
                 done = count
             if not branches:
                 break
         return 0 if closing else done
 
-    def _is_possible(self, table: Entries, due: dict[Key, float], seen: dict[Key, float]) -> bool:
-        return all(key in seen or self._trace.close(table[key], new) for key, new in due.items())
+    def _possible(
+        self, table: Entries, grown: Iterable[dict[Key, float]], seen: dict[Key, float]
+    ) -> list[dict[Key, float]]:
+        """Keep the distinct branches in which no entry that stayed as it was is due a change."""
+        kept = {}
+        for due in islice(grown, 20 * _MAX_BRANCHES):
+            real = {key: new for key, new in due.items() if new != table[key]}
+            if all(key in seen or self._trace.close(table[key], new) for key, new in real.items()):
+                kept[tuple(real.items())] = real
+        return list(kept.values())[:_MAX_BRANCHES]
 
     def _outcomes(
         self, table: Entries, due: dict[Key, float], t: int, seen: dict[Key, float]

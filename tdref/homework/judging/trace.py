@@ -177,8 +177,9 @@ def _trace(run: Run, tables: tuple[Table, ...], hints: Hints) -> Trace:
             elif time:
                 changes[time - 1][key] = value
             seen.add(key)
-    trace.default = late[0] if len(set(late)) == 1 else None
-    trace.starts_at_random = len(set(late)) > 2
+    lacking = len(trace.initial) < len(tables) * trace.width * trace.terminal
+    trace.starts_at_random = hints.random_start and (lacking or bool(late))
+    trace.default = late[0] if len(set(late)) == 1 and not trace.starts_at_random else None
     _drop_first_sightings(trace, changes)
     _keep_training_steps(trace, changes)
     return trace

@@ -53,7 +53,9 @@ def _judge(recording: Recording, claims: Sequence[str]) -> Finding:
 def _accept(recording: Recording, fits: list[Fit], searches: list[Search]) -> Finding:
     """The updates match; see whether all else is in order too."""
     algorithm, verified = fits[0].theory.algorithm, sum(fit.verified for fit in fits)
-    wrong = check_result(fits[0]) or (check_coin(fits) if algorithm in DOUBLE else None)
+    wrong = check_result(fits[0]) or (
+        check_coin(fits) if algorithm in DOUBLE and fits[0].trace.run.tosses_coin else None
+    )
     finding = wrong or _check_actions(recording, fits)
     if finding.verdict != "pass":
         return finding

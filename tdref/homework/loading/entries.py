@@ -1,7 +1,7 @@
 """Find what there is to check: training functions, agents, update functions and scripts."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
@@ -12,6 +12,7 @@ from tdref.homework.loading.syntax import (
     is_stub,
     name_of,
     parameter_roles,
+    parameters_of,
     walk_all,
 )
 from tdref.homework.roles import TABLES, role_of, words
@@ -31,6 +32,8 @@ class Way:
     agent: Statement | None = None
     # Of a class that holds several algorithms, the method for this one.
     method: str | None = None
+    # Of code that switches between algorithms, the argument that selects this one.
+    presets: tuple[tuple[str, str], ...] = ()
 
     def reach(self, program: Program) -> Reach:
         """Give all the code that may run."""
@@ -79,6 +82,7 @@ def find_entries(program: Program) -> list[Entry]:
     if not entries and claims_of(program.main.path.stem):
         entries = [entry_for(program, one) for one in own if _is_template(program, one)]
     entries = [part for one in entries for part in _by_method(program, one)]
+    entries = [part for one in entries for part in _by_argument(program, one)]
     entries = [one for one in entries if not is_outside(one.name or "")]
     taken = {algorithm for one in entries if len(one.named) == 1 for algorithm in one.named}
     for entry in entries:
@@ -102,6 +106,24 @@ def _by_method(program: Program, entry: Entry) -> list[Entry]:
         entry.named = entry.named or next(iter(named.values()), ())
         return [entry]
     return [Entry(definition, [Way("agent", definition, method=n)], named[n]) for n in named]
+
+
+def _by_argument(program: Program, entry: Entry) -> list[Entry]:
+    """Split code that has a switch such as `if method == "sarsa"`."""
+    way = entry.ways[-1]
+    function = program.methods(way.start).get("__init__", way.start.node)
+    if len(entry.named) == 1 or not isinstance(function, Function):
+        return [entry]
+    switches = [name for name in parameters_of(function) if role_of(name) == "variant"]
+    tests = [one for one in walk_all(way.reach(program).nodes) if isinstance(one, ast.Compare)]
+    places = [function.args, *(one for one in tests if name_of(one.left) in switches)]
+    texts = [one.value for one in walk_all(places) if isinstance(one, ast.Constant)]
+    values = {claims_of(text): text for text in texts if isinstance(text, str)}
+    return [
+        Entry(entry.definition, [replace(way, presets=((switches[0], text),))], claims)
+        for claims, text in values.items()
+        if switches and len(claims) == 1
+    ] or [entry]
 
 
 def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
@@ -165,7 +187,10 @@ def _loops(program: Program, statements: list[Statement]) -> list[Statement]:
         if any(_trains_itself(program, one) for one in classes):
             dropped.add(outer)
         inners = [one for one in reach.definitions[1:] if one.name and _trains(program, one)]
-        for inner in inners:
+        # A caller that has an update of its own is no mere wrapper, whatever else it calls.
+        for inner in [one for one in inners if program.reach(one).learns >= reach.learns]:
+            if program.summary(outer.node).learns and program.summary(outer.node).steps:
+                continue
             names_more = is_plain_claim(outer.name) and len(claims_of(inner.name)) != 1
             whole = _is_whole(program, inner) or len(inners) > 1 or not _has_loop(outer)
             dropped.add(outer if whole and not names_more else inner)
@@ -237,7 +262,7 @@ def _is_agent(program: Program, definition: Statement) -> bool:
         reach.learns
         or (reach.may_learn and (hears or reach.steps))
         or (bool(claims_of(definition.name)) and (hears or is_plain_claim(definition.name)))
-    ) and any(not one.name.startswith("__") for one in methods)
+    ) and (is_plain_claim(definition.name) or any(one.name[:2] != "__" for one in methods))
 
 
 def _leaves(program: Program, classes: list[Statement]) -> list[Statement]:

@@ -33,6 +33,7 @@ def read_hints(program: Program, reach: Reach) -> Hints:
         literal_epsilon=drawn[0] if len(set(drawn)) == 1 else None,
         epsilon_may_mean_greed="decay" not in reach.roles() and _has_high_epsilon(everything),
         schedules=_schedules(nodes),
+        random_start=any(map(_starts_at_random, everything + nodes)),
         single_precision=bool(reach.mentions() & {"float32", "single", "f4", "torch", "jnp"}),
         reshapes_rewards=any(map(_reshapes_reward, nodes)),
         sets_state=any(map(_places_agent, nodes)),
@@ -178,3 +179,13 @@ def _names_state(node: ast.AST) -> bool:
                 return listed or bool(re.search("term|goal|hole|end", name_of(right).lower()))
             return isinstance(operator, (ast.Eq, ast.NotEq))
     return False
+
+
+def _starts_at_random(node: ast.AST) -> bool:
+    """Whether this gives a table's entries random values, perhaps only as they are first needed."""
+    if isinstance(node, (ast.Assign, ast.AnnAssign)):
+        fills = role_of(name_of(targets_of(node)[0])) in TABLES
+    else:
+        fills = isinstance(node, ast.Call) and name_of(node) in ("defaultdict", "setdefault")
+    draws = {*_UNIFORM_DRAWS, "randn", "normal", "gauss", "standard_normal"}
+    return fills and any(isinstance(n, ast.Call) and name_of(n) in draws for n in ast.walk(node))

@@ -13,7 +13,7 @@ from tdref.homework.loading.source import Source
 class Host(Protocol):
     """The surroundings in which a submission is loaded."""
 
-    def constant(self, role: str, name: str, own: float) -> float:
+    def constant(self, role: str, name: str, own: float, line: int = 0) -> float:
         """Give the value for a constant such as `ALPHA = 0.1`."""
 
     def settle(self, namespace: dict[str, Any], name: str, statement: Statement | None) -> None:

@@ -46,7 +46,6 @@ class LiveLoader:
         self.program = Program(first)
         for source in others:
             self.program.add(source)
-        self.program.imports += ["tdref"]
         self.start = self.program.statements[first][0]
 
     def _read(self, definition: Any) -> None:

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import random
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -25,7 +26,7 @@ from tdref.homework.loading.standins import (
     StandInModule,
 )
 from tdref.homework.loading.syntax import LOOPS, Function, name_of
-from tdref.homework.loading.tuning import HOOK, accumulators, tuned
+from tdref.homework.loading.tuning import HOOK, Tuner
 from tdref.homework.stalls import Stalled, patience
 
 _STATEMENT_SECONDS = 1.0
@@ -42,8 +43,7 @@ class Loader:
         self._codes: dict[Statement, CodeType] = {}
         self._wanted: dict[Statement, bool] = {}
         self._slow: set[Statement] = set()
-        self._spared = accumulators([s for one in program.statements for s in one.statements])
-        self._callees = {"dict", "SimpleNamespace", *(one.name for one in program.definitions())}
+        self._tuner = Tuner(program)
 
     @contextmanager
     def load(self, start: Statement, host: Host) -> Iterator[Loaded]:
@@ -107,6 +107,7 @@ class Loader:
         if imports and "numpy" in sys.modules:
             for name, value in _RETIRED_FROM_NUMPY.items():
                 vars(sys.modules["numpy"]).setdefault(name, value)
+            sys.modules["numpy"].random.seed(random.getrandbits(32))
 
     def _cut(self, start: Statement) -> int:
         """Give the position at which the file first puts `start` to use."""
@@ -121,7 +122,7 @@ class Loader:
 
     def _code(self, statement: Statement) -> CodeType:
         if statement not in self._codes:
-            node = tuned(statement.node, self._spared, self._callees)
+            node = self._tuner.tuned(statement.node)
             if isinstance(node, ast.ImportFrom) and statement.source is self.program.main:
                 node = _absolute(node)
             tree, path = ast.Module([node], []), str(statement.source.path)

@@ -15,7 +15,6 @@ from tdref.homework.loading.syntax import (
     methods_of,
     name_of,
     parameter_roles,
-    parameters_of,
     summarise,
     walk_all,
 )
@@ -145,10 +144,7 @@ class Program:
     def summary(self, node: ast.AST) -> Summary:
         """Summarise one function or statement, without what it calls."""
         if node not in self._summaries:
-            summary = self._summaries[node] = summarise(node)
-            if isinstance(node, ast.FunctionDef):
-                summary.parameters = summary.names & set(parameters_of(node))
-                summary.names -= summary.parameters
+            self._summaries[node] = summarise(node)
         return self._summaries[node]
 
     def reach(self, *starts: Statement, methods: Iterable[str] = ()) -> Reach:
@@ -166,8 +162,7 @@ class Program:
 
     def _follow(self, node: ast.AST, user: Statement, reach: Reach) -> None:
         summary = self.summary(node)
-        local = set(bound_names(ast.Module(node.body, []))) if isinstance(node, Function) else ()
-        for name in sorted(summary.names.difference(local) | summary.attributes):
+        for name in sorted(summary.names | summary.attributes):
             found = self.resolve(name, user)
             if found is None or found in reach.definitions:
                 continue

@@ -115,7 +115,9 @@ def stores_entry(node: ast.AST) -> bool:
 def is_stub(function: Function) -> bool:
     """Whether the body does nothing but say that it is yet to be written."""
     return all(
-        isinstance(one, (ast.Pass, ast.Raise, ast.Expr))
+        isinstance(one, (ast.Pass, ast.Raise))
+        or (isinstance(one, ast.Expr) and not isinstance(one.value, ast.Call))
+        or name_of(getattr(one, "value", None)).lower().startswith(("raise", "print"))
         or (isinstance(one, ast.Return) and not isinstance(one.value, (ast.Call, ast.BinOp)))
         for one in function.body
     )
@@ -123,12 +125,12 @@ def is_stub(function: Function) -> bool:
 
 @dataclass
 class Summary:
-    """What some code mentions and does. It `learns` plainly, or only `may_learn`."""
+    """What some code mentions (`names` are globals), and whether it `learns`, or only may."""
 
     names: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
-    parameters: set[str] = field(default_factory=set)
+    locals: set[str] = field(default_factory=set)
     steps: bool = False
     learns: bool = False
     may_learn: bool = False
@@ -138,7 +140,7 @@ class Summary:
         self.names |= other.names
         self.attributes |= other.attributes
         self.strings |= other.strings
-        self.parameters |= other.parameters
+        self.locals |= other.locals
         self.steps |= other.steps
         self.learns |= other.learns
         self.may_learn |= other.may_learn
@@ -149,7 +151,7 @@ class Summary:
 
     def roles(self) -> set[str | None]:
         """Give the roles of all that it mentions or takes; `e` is too often something else."""
-        return set(map(role_of, (self.mentions() | self.parameters) - {"e"}))
+        return set(map(role_of, (self.mentions() | self.locals) - {"e"}))
 
 
 def summarise(root: ast.AST) -> Summary:
@@ -165,7 +167,10 @@ def summarise(root: ast.AST) -> Summary:
                 summary.strings.add(text)
             case ast.Call():
                 summary.steps |= is_env_step(node)
-            case ast.BinOp(op=ast.Mult(), left=left, right=right):
+                if name_of(node) == "append" and isinstance(node.func, ast.Attribute):
+                    by_key = isinstance(node.func.value, (ast.Subscript, ast.Call))
+                    summary.may_learn |= by_key and "return" in ast.unparse(node.func).lower()
+            case ast.BinOp(op=ast.Mult() | ast.Pow(), left=left, right=right):
                 for rate, other in ((left, right), (right, left)):
                     role = role_of(name_of(rate))
                     summary.may_learn |= role == "gamma"
@@ -177,5 +182,11 @@ def summarise(root: ast.AST) -> Summary:
                     isinstance(part, (ast.Mult, ast.Div)) or name_of(part) == "mean"
                     for part in ast.walk(node.value)
                 )
+    if isinstance(root, Function):
+        shared = {
+            name for one in ast.walk(root) if isinstance(one, ast.Global) for name in one.names
+        }
+        own = {*parameters_of(root), *bound_names(ast.Module(root.body, []))} - shared
+        summary.locals, summary.names = summary.names & own, summary.names - own
     summary.may_learn |= summary.learns
     return summary

@@ -2,12 +2,25 @@
 
 import ast
 from copy import deepcopy
+from functools import partial
 
-from tdref.homework.loading.syntax import name_of, parameter_roles, targets_of, walk_all
+from tdref.homework.loading.program import Program
+from tdref.homework.loading.syntax import (
+    Function,
+    name_of,
+    parameter_roles,
+    parameters_of,
+    targets_of,
+    walk_all,
+)
 from tdref.homework.roles import role_of
 
 HOOK = "__tdref_constant__"
-"""The function that gives each tuned constant its value: HOOK(role, name, own value)."""
+"""The function that gives each tuned constant its value: HOOK(role, name, own value, line).
+
+The line is given for a default or an argument, which belongs to that one place, and is 0 for an
+assignment, which belongs to whatever reads the variable.
+"""
 
 
 def tunable_role(name: str, value: object) -> str | None:
@@ -27,42 +40,54 @@ def tunable_role(name: str, value: object) -> str | None:
     return role if fits.get(role or "") else None
 
 
-def accumulators(statements: list[ast.stmt]) -> set[str]:
-    """Give the names like `discount` in `discount *= gamma`, which start at 1 but are not γ."""
-    names = set()
-    for node in walk_all(statements):
-        if isinstance(node, (ast.AugAssign, ast.Assign)):
-            name = name_of(targets_of(node)[0])
-            if role_of(name) == "gamma" and (
-                isinstance(node, ast.AugAssign) or isinstance(node.value, ast.BinOp)
-            ):
-                names.add(name)
-    return names
+class Tuner(ast.NodeTransformer):
+    """Puts the constants of a program's statements through HOOK."""
 
-
-def tuned(statement: ast.stmt, spared: set[str], callees: set[str]) -> ast.stmt:
-    """Copy a statement, with its constants, and those it passes to `callees`, put through HOOK."""
-    copy: ast.stmt = _Tuner(spared, callees).visit(deepcopy(statement))
-    return ast.fix_missing_locations(copy)
-
-
-class _Tuner(ast.NodeTransformer):
-    def __init__(self, spared: set[str], callees: set[str]) -> None:
-        self._spared, self._callees = spared, callees
+    def __init__(self, program: Program) -> None:
         self._parameters: set[str | None] = set()
+        self._signatures: dict[str, list[str]] = {"dict": [], "SimpleNamespace": []}
+        for one in program.definitions():
+            function = program.methods(one).get("__init__", one.node)
+            self._signatures[one.name] = (
+                parameters_of(function) if isinstance(function, Function) else []
+            )
+        # `discount` in `discount *= gamma` starts at 1, but is not γ.
+        self._spared: set[str] = set()
+        self._assigned: set[str | None] = set()
+        for node in walk_all(s for source in program.statements for s in source.statements):
+            if isinstance(node, (ast.AugAssign, ast.Assign)):
+                name = name_of(targets_of(node)[0])
+                grows = isinstance(node, ast.AugAssign) or isinstance(node.value, ast.BinOp)
+                self._spared |= {name} if grows and role_of(name) == "gamma" else set()
+                self._assigned |= {role_of(name)} if isinstance(node.value, ast.Constant) else set()
 
-    def _tune(self, name: str, value: ast.expr) -> ast.expr:
+    def tuned(self, statement: ast.stmt) -> ast.stmt:
+        """Give an adjustable copy of a statement."""
+        copy: ast.stmt = self.visit(deepcopy(statement))
+        return ast.fix_missing_locations(copy)
+
+    def _tune(self, name: str, value: ast.expr, passed: bool = False) -> ast.expr:
         if not isinstance(value, ast.Constant) or name in self._spared:
             return value
         role = tunable_role(name, value.value)
         # A constant that overrides a parameter is a mistake, and has to stay to be seen.
         if role is None or role in self._parameters:
             return value
-        arguments: list[ast.expr] = [ast.Constant(role), ast.Constant(name), value]
+        arguments: list[ast.expr] = [
+            ast.Constant(role),
+            ast.Constant(name),
+            value,
+            ast.Constant(value.lineno * passed),
+        ]
         return ast.copy_location(ast.Call(ast.Name(HOOK, ast.Load()), arguments, []), value)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        outer = self._parameters
+        # Where the file sets a rate too, falling back on a default is a mistake that must show.
+        given, outer = node.args, self._parameters
+        names = [one.arg for one in given.args[len(given.args) - len(given.defaults) :]]
+        for position, name in enumerate(names if not given.posonlyargs else []):
+            if role_of(name) not in self._assigned:
+                given.defaults[position] = self._tune(name, given.defaults[position], passed=True)
         self._parameters = outer | parameter_roles(node)
         self.generic_visit(node)
         self._parameters = outer
@@ -88,7 +113,17 @@ class _Tuner(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if name_of(node.func) in self._callees:
-            for keyword in node.keywords:
-                keyword.value = self._tune(keyword.arg or "", keyword.value)
+        match node:
+            case ast.Call(func=ast.Attribute(attr="add_argument"), args=[*_, ast.Constant(flag)]):
+                for keyword in [one for one in node.keywords if one.arg == "default"]:
+                    keyword.value = self._tune(
+                        str(flag).lstrip("-").replace("-", "_"), keyword.value
+                    )
+            case ast.Call(func=callee) if name_of(callee) in self._signatures:
+                names = self._signatures[name_of(callee)]
+                node.args[: len(names)] = map(
+                    partial(self._tune, passed=True), names, node.args[: len(names)]
+                )
+                for keyword in node.keywords:
+                    keyword.value = self._tune(keyword.arg or "", keyword.value, passed=bool(names))
         return node

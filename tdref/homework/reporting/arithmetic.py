@@ -152,10 +152,12 @@ class _Example:
     def _return(self, move: Move) -> str:
         steps = [one for one in self._trace.steps if one.episode == move.update.step.episode]
         tick = next(t for t, one in enumerate(steps) if one is move.update.step)
+        shown = steps[0].episode == self._trace.steps[self._mismatch.time].episode
+        earlier = "" if shown else f" of episode {steps[0].episode + 1}"
         powers = ("", "γ × ", "γ² × ", "γ³ × ")
         terms = [
             power + self._term(s.reward) for power, s in zip(powers, steps[tick:], strict=False)
         ]
         more = " + …" if len(steps) - tick > len(powers) else ""
         total = f" = {self._number(move.reward)}" if len(terms) > 1 else ""
-        return f"{' + '.join(terms)}{more}{total}, from t = {tick}"
+        return f"{' + '.join(terms)}{more}{total}, from t = {tick}{earlier}"

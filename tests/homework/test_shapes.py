@@ -1,0 +1,172 @@
+"""Each shape of submission passes when right, and fails when γ is put on the reward."""
+
+import pytest
+
+from tdref.homework import Expectation, check_submission
+from tests.homework.submissions import HELPERS, answer, check, edited, finding, notebook, write
+
+SHAPES = {
+    "agent told of the end": """
+class Learner:
+    def __init__(self, n_actions, lr, discount, eps):
+        self.n, self.lr, self.discount, self.eps, self.memory = n_actions, lr, discount, eps, {}
+
+    def choose_action(self, obs):
+        return pick(self.memory.setdefault(obs, [0.0] * self.n), self.eps)
+
+    def learn(self, obs, action, r, terminated, next_obs):
+        gamma, row = self.discount, self.memory.setdefault(obs, [0.0] * self.n)
+        ahead = 0 if terminated else max(self.memory.get(next_obs, [0.0]))
+        row[action] += self.lr * (r + gamma * ahead - row[action])
+""",
+    "agent that starts, steps and ends": """
+class SarsaAgent:
+    def agent_init(self, info):
+        self.alpha, self.gamma, self.epsilon = info["step_size"], info["discount"], info["epsilon"]
+        self.q = [[0.0] * info["num_actions"] for _ in range(info["num_states"])]
+
+    def agent_start(self, state):
+        self.s, self.a = state, pick(self.q[state], self.epsilon)
+        return self.a
+
+    def agent_step(self, reward, state):
+        s, a = self.s, self.a
+        self._move(s, a, reward, self.q[state][self.agent_start(state)])
+        return self.a
+
+    def agent_end(self, reward):
+        self._move(self.s, self.a, reward, 0)
+
+    def _move(self, s, a, r, ahead):
+        gamma = self.gamma
+        self.q[s][a] += self.alpha * (r + gamma * ahead - self.q[s][a])
+""",
+    "update function that returns the value": """
+def td0_update(V, s, r, s_next, done, gamma, alpha):
+    ahead = 0 if done else V[s_next]
+    return V[s] + alpha * (r + gamma * ahead - V[s])
+""",
+    "own grid world": """
+class Corridor:
+    actions = ["west", "east", "wait"]
+    goal = (0, 6)
+
+    def reset(self):
+        self.cell = (0, 0)
+        return self.cell
+
+    def step(self, move):
+        self.cell = (0, max(0, self.cell[1] + {"west": -1, "east": 1, "wait": 0}[move]))
+        return -1, self.cell, self.cell == self.goal
+
+
+def q_learning(episodes, alpha=0.5, gamma=1, epsilon=0.1):
+    world = Corridor()
+    Q = {(0, x): [0.0] * 3 for x in range(7)}
+    for _ in range(episodes):
+        world.reset()
+        done = False
+        while not done:
+            s = world.cell
+            a = pick(Q[s], epsilon)
+            r, s2, done = world.step(world.actions[a])
+            ahead = 0 if done else max(Q[s2])
+            Q[s][a] += alpha * (r + gamma * ahead - Q[s][a])
+    return Q
+""",
+}
+
+SCRIPT = """
+import gym
+import matplotlib.pyplot as plt
+import numpy as np
+
+figure, (left, right) = plt.subplots(1, 2)
+alpha, gamma, epsilon = 0.5, 1.0, 0.1
+games = int(input("How many? "))
+env = gym.make("Taxi-v3")
+Q = np.zeros((500, 6), dtype=np.float32)
+for game in range(games):
+    s, done = env.reset(), False
+    while not done:
+        a = np.random.randint(6) if np.random.rand() < epsilon else Q[s].argmax()
+        s2, r, done, info = env.step(a)
+        ahead = 0 if done else Q[s2].max()
+        Q[s, a] += alpha * (r + gamma * ahead - Q[s, a])
+        s = s2
+"""
+MISTAKE = ("r + gamma * ahead", "gamma * (r + ahead)")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_shape_is_driven(tmp_path, shape):
+    assert finding(tmp_path, HELPERS + SHAPES[shape]).verdict == "pass"
+    wrong = finding(tmp_path, edited(HELPERS + SHAPES[shape], *MISTAKE))
+    assert (wrong.verdict, wrong.mistakes) == ("fail", ["gamma-on-reward"])
+
+
+def test_a_script_has_its_constants_varied_so_that_gamma_of_1_hides_nothing(tmp_path):
+    right = check(tmp_path, SCRIPT)
+    assert (right.verdict, right.algorithm, right.entry) == ("pass", "q_learning", None)
+    assert check(tmp_path, edited(SCRIPT, *MISTAKE)).mistakes == ("gamma-on-reward",)
+
+
+def test_a_notebook_reports_each_definition_and_leaves_top_level_work_alone(tmp_path):
+    text = notebook(
+        "%matplotlib inline\n!pip install gym\nimport os\nfrom course import plots",
+        "os.kill(os.getpid(), 9)",
+        answer("sarsa", *MISTAKE),
+        "extra =  # optional",
+        answer("sarsa"),
+        "%%time\nwhile True:\n    plots.show(sarsa(None, 10**9))",
+    )
+    first, second = check_submission(write(tmp_path, text, "1 - my lab.ipynb"))
+    assert (first.verdict, second.verdict) == ("fail", "pass")
+    assert "cell 4, line 26" in first.message
+
+
+def test_a_module_beside_the_file_is_used_and_a_missing_one_is_never_guessed_at(tmp_path):
+    text = "from tools import *\n" + answer("sarsa").removeprefix(HELPERS)
+    missing = check(tmp_path, text)
+    assert missing.verdict == "unchecked"
+    assert "`tools`" in missing.message
+    write(tmp_path, HELPERS, "tools.py")
+    assert check(tmp_path, text).verdict == "pass"
+
+
+def test_a_file_of_helpers_holds_nothing_to_check(tmp_path):
+    assert check_submission(write(tmp_path, HELPERS)) == []
+
+
+def test_each_expectation_is_answered_and_strict_fails_a_warning(tmp_path):
+    text = answer("sarsa", "0.0 if terminated else ", "")
+    expect = [Expectation("td0"), Expectation("sarsa"), Expectation("q_learning", "absent")]
+    results = check_submission(write(tmp_path, text), expect=expect, strict=True)
+    assert [(one.algorithm, one.verdict, one.mistakes + one.warnings) for one in results] == [
+        ("td0", "fail", ("not-implemented",)),
+        ("sarsa", "fail", ("relies-on-terminal-row",)),
+        ("q_learning", "fail", ("not-implemented",)),
+    ]
+
+
+def sarsa(submission, env, episodes, alpha, gamma, epsilon):
+    return submission.sarsa((env, episodes, alpha, gamma, epsilon))
+
+
+def test_an_unknown_shape_is_unchecked_until_it_has_an_adapter(tmp_path):
+    names = "env, episodes, alpha, gamma, epsilon"
+    signature = "env, episodes, alpha=0.5, gamma=1.0, epsilon=0.1):"
+    text = answer("sarsa", signature, f"bundle):\n    {names} = bundle")
+    alone = check(tmp_path, text)
+    assert alone.verdict == "unchecked"
+    assert "`bundle`" in alone.message
+    assert "def sarsa(submission, env" in alone.message
+    assert check(tmp_path, text, adapter=sarsa).verdict == "pass"
+    assert check(tmp_path, edited(text, *MISTAKE), adapter=__file__).mistakes == (
+        "gamma-on-reward",
+    )
+
+
+def test_an_adapter_that_the_child_could_not_load_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="top level"):
+        check(tmp_path, "", adapter=lambda submission: None)
