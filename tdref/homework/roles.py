@@ -101,6 +101,8 @@ def role_of(name: str) -> str | None:
 def roles_of(parameters: Iterable[str]) -> dict[str, str | None]:
     """Give each parameter's role; of two states or two actions, one is the next."""
     roles = {name: role_of(name) for name in parameters}
+    if "target" in roles and "behavior" in roles.values():
+        roles["target"] = "policy"
     for kind in ("state", "action"):
         names = [name for name, role in roles.items() if role == kind]
         marked = [name for name in names if _says_next(name)]

@@ -38,6 +38,10 @@ VARIANTS = {
         *("td0", "[0.0] * env.observation_space.n"),
         "__import__('collections').defaultdict(lambda: random.uniform(-1, 1))",
     ),
+    "an ε that is passed but never named": (
+        *("sarsa", ", epsilon=0.1", "", "def pick(row, epsilon)", "def pick(row, epsilon=0.3)"),
+        *("], epsilon)", "], 5 / (5 + k))"),
+    ),
     "its own step cap": ("sarsa", "while True", "for _ in range(6)"),
 }
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))]

@@ -39,7 +39,7 @@ def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outc
     """Run the trial to its end, whatever the submission does."""
     outcome, result = Outcome(trial), None
     trial.watcher.boundary = sys._getframe()
-    with loader.load(trial.plan.way.start, trial) as trial.loaded:
+    with patience(None), loader.load(trial.plan.way.start, trial) as trial.loaded:
         trial.watcher.namespaces = [vars(module) for module in trial.loaded.modules.values()]
         binder = Binder(trial)
         at_hand = "tdref" in trial.plan.program.packages() or "tdref.learners" in sys.modules
@@ -132,13 +132,13 @@ def _note_firm_rates(trial: Trial) -> None:
 
 
 def _is_meant(constant: Tuned, plan: Plan) -> bool:
-    if constant.line:
+    if constant.line:  # a default is set before the run, and callers are free to override it
         spans = (
             range(n.lineno, (n.end_lineno or 0) + 1)
             for n in plan.reach.nodes
             if isinstance(n, ast.stmt)
         )
-        return constant.own < 1 and any(constant.line in span for span in spans)
+        return constant.in_run and any(constant.line in span for span in spans)
     if constant.name in plan.reach.mentions() or (
         constant.in_run and constant.name in plan.reach.locals
     ):

@@ -69,6 +69,7 @@ class Exploration:
         elif literal := hints.literal_epsilon:
             yield from map(_steady, {literal: 0, min(literal, 1 - literal): 0})
         elif not varying:
+            yield lambda run, t: (run.rates["epsilon"], run.rates["epsilon"])
             yield from map(_steady, [one for one in hints.constants if 0 < one <= 0.5][:12])
 
     def _has_hidden_schedule(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tdref.experience import TERMINAL, Episode, Transition, discounted_returns
-from tdref.homework.judging.theory import Fit, Mismatch, Theory, first_difference
+from tdref.homework.judging.theory import BOOK, Fit, Mismatch, Theory, first_difference
 from tdref.homework.judging.trace import Entries, Moment, Trace
 from tdref.homework.updates import Key, Move, Oracle, Update, best_actions
 from tdref.learners import OffPolicyMonteCarloControl
@@ -16,8 +16,8 @@ from tdref.policies import EpsilonGreedy
 class MonteCarloReplay:
     """Follows a theory through a trace. The table may be brought up to date late, or only once."""
 
-    def __init__(self, trace: Trace, theory: Theory) -> None:
-        self._trace, self._theory = trace, theory
+    def __init__(self, trace: Trace, theory: Theory, only: Key | None = None) -> None:
+        self._trace, self._theory, self._only = trace, theory, only
         self._steps = theory.steps(trace)
         self._oracle = Oracle(trace.width)
         self._visits: Counter[object] = Counter()
@@ -27,6 +27,11 @@ class MonteCarloReplay:
     def fit(self) -> Fit:
         """Compare whenever the table has changed, and at the end."""
         trace, fit = self._trace, Fit(self._trace, self._theory)
+        if not trace.is_live and self._only is None and self._theory.change is not BOOK:
+            # With one look at the table there is no early exit, so try a single entry first.
+            glimpse = MonteCarloReplay(trace, self._theory, self._keys(0)[0]).fit()
+            if glimpse.mismatch and self._theory.algorithm != "off_policy_mc_control":
+                return glimpse
         table, known = trace.start(self._theory.default), set(trace.initial)
         due: dict[Key, float] = {}
         moves: list[Move] = []
@@ -94,6 +99,9 @@ class MonteCarloReplay:
     def _moves(self, table: Entries, number: int) -> Iterator[Move]:
         current: dict[Key, float] = {}
         for moment, key, target in self._counted(number):
+            if self._only not in (None, key):
+                self._unknown.add(key)
+                continue
             alphas = self._theory.alpha.at(moment)
             if not alphas:
                 self._unknown.add(key)

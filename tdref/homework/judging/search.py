@@ -129,8 +129,9 @@ class Search:
             others = [*rates.constants(run, hints, role), *[Rate.fixed(1.0)] * (role != "epsilon")]
             return [one for one in others if role in run.firm and one.first != run.rates[role]]
         found = rates.candidates(trace, hints, role, algorithm in MONTE_CARLO)
+        by_average = algorithm in MONTE_CARLO and not hints.uses_alpha and change is not BOOK
         if not trace.is_live:  # each theory then costs a whole replay
-            found = found[: 1 if role == "alpha" and not hints.uses_alpha else 3]
+            found = found[: 0 if role == "alpha" and by_average else 3]
         if self._known and getattr(self._known, role).kind in ("law", "constant"):
             found.insert(0, getattr(self._known, role))
         if role == "alpha" and algorithm in MONTE_CARLO:

@@ -126,10 +126,18 @@ def _schedules(nodes: list[ast.AST]) -> list[str]:
                 roles = roles_in(node)
                 found += [""] * ("epsilon" in roles and not roles & {*TABLES} and varies(node))
             case ast.Call(args=arguments) if not _REPORTS.match(name_of(node)):
+                passed = [*arguments, *(keyword.value for keyword in node.keywords)]
+                found += [""] * any(_is_fraction(one) and varies(one) for one in passed)
                 if any(role_of(name_of(one)) == "epsilon" for one in arguments):
                     spreads = re.search("space|interp|decay|sched|anneal", name_of(node).lower())
                     found += [""] * bool(spreads or any(name_of(a) in counters for a in arguments))
     return list(dict.fromkeys(found))
+
+
+def _is_fraction(node: ast.AST) -> bool:
+    """Whether an argument is like `1 / episode`, which may be an ε that is never named."""
+    shrinks = isinstance(node, ast.BinOp) and not isinstance(node.op, (ast.Add, ast.Mod))
+    return shrinks and not roles_in(node) & {"alpha", "gamma", "reward", *TABLES}
 
 
 def _draws_by_epsilon(node: ast.AST) -> bool:
