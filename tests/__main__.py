@@ -16,6 +16,7 @@ if __name__ == "__main__":
     print(f"Installing tdref and its test tools in {folder.name}", flush=True)
     for command in (
         ["pip", "install", "-q", "-e", ".[dev]"],
+        ["compileall", "-q", "tdref"],  # the tests start many processes that import it
         ["pytest", "-n", "auto", *sys.argv[1:]],
     ):
         if status := subprocess.call([python, "-m", *command], cwd=ROOT):

@@ -332,3 +332,44 @@ def test_extreme_weights_give_what_exact_arithmetic_gives(kind):
 def test_an_ordinary_estimate_beyond_the_floats_is_an_error():
     with pytest.raises(ValueError, match="-inf"):
         tdref.OrdinaryImportanceSampling(gamma=1).learn(Episode.of(*["A", -1] * 6), [1e60] * 6)
+
+
+def test_off_policy_control_pairs_each_probability_with_its_step():
+    learner = tdref.OffPolicyMonteCarloControl([None], gamma=1)
+    learner.learn(Episode.of("A", 0, "B", 6), behavior=[F(1, 9), HALF])
+    learner.learn(Episode.of("A", 0), behavior=[1])
+    assert learner.q["A"][None] == F(2 * 6 + 1 * 0, 2 + 1)
+
+
+def test_an_episode_that_ends_in_a_state_without_actions_changes_nothing():
+    learner = make(tdref.QLearning, lambda state: "" if state == "C" else "xy")
+    with pytest.raises(ValueError, match="'C' has no actions"):
+        learner.learn(CUT_OFF)
+    assert not any(snapshot(learner, "AB"))
+
+
+def test_an_afterstate_learner_refuses_an_unknown_action():
+    learner = tdref.AfterstateQLearning("xy", lambda s, a: (0, "M"), alpha=1, gamma=1)
+    with pytest.raises(ValueError, match="unknown action 'z'"):
+        learner.update("A", "z", 1, TERMINAL)
+    assert learner.u["M"] == 0
+
+
+def test_off_policy_td0_counts_visits_to_the_state_that_it_updates():
+    td = tdref.OffPolicyTD0(alpha=ByVisit(lambda n: F(1, n)), gamma=1)
+    for state, reward in ("A", 2), ("B", 5), ("A", 4):
+        td.update(state, reward, TERMINAL, rho=1)
+    assert td.v == {"A": 3, "B": 5}
+
+
+def test_n_step_sarsa_makes_its_last_updates_on_reaching_terminal():
+    learner = tdref.NStepSarsa("xy", n=5, alpha=1, gamma=1)
+    learner.end_episode()  # with nothing waiting, there is nothing to do
+    learner.update("A", "x", 3, TERMINAL)
+    assert learner.q["A"]["x"] == 3
+
+
+def test_a_ratio_of_zero_cancels_even_a_huge_weight():
+    learner = tdref.WeightedImportanceSampling(gamma=1)
+    learner.learn(Episode.of("A", 1, "B", 1, "C", 1), rho=[0.0, 1e90, 1e90])
+    assert learner.v == {"B": 2, "C": 1}

@@ -205,3 +205,13 @@ def test_off_policy_prediction_needs_coverage():
     covered = make(tdref.OffPolicyTD0, "", alpha=1, target=go)
     train(covered, COIN, go, episodes=1)
     assert covered.v["A"] == 3
+
+
+@pytest.mark.parametrize("kind", [tdref.Sarsa, tdref.NStepSarsa, tdref.MonteCarloControl])
+def test_the_episode_cap_bootstraps_from_the_action_that_would_come_next(kind):
+    learner = make(kind, COIN.actions, alpha=1, gamma=1)
+    learner.q["A"] = {"stay": 100, "go": 7}
+    env = envs.FromDict({"A": {"stay": [(1, 1, "A")], "go": [(1, 0, TERMINAL)]}})
+    choices = iter(["stay", "go"])
+    train(learner, env, FixedPolicy(lambda state: next(choices)), episodes=1, max_steps=1)
+    assert learner.q["A"]["stay"] == 1 + 7

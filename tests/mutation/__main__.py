@@ -21,14 +21,14 @@ import pytest
 from tests.mutation.mutants import mutants
 
 ROOT = Path(__file__).parents[2]
-CPU_SECONDS = 30
+CPU_SECONDS_PER_TEST = 5
 CORE_TESTS = ["learners", "tables", "policies", "experience", "training"]
 CORE = [*(f"tests/core/test_{name}.py" for name in CORE_TESTS), "tests/theorems"]
 CORE_MODULES = "arithmetic chance double_tables experience policies schedules tables training"
 
 TESTS_FOR = {
     **{f"tdref/{name}.py": CORE for name in CORE_MODULES.split()},
-    "tdref/learners/afterstates.py": ["tests/experiments/test_car_rental.py"],
+    "tdref/learners/afterstates.py": [CORE[0], "tests/experiments/test_car_rental.py"],
     "tdref/learners": CORE,
     "tdref/solvers": ["tests/solvers"],
     "tdref/batch": ["tests/theorems/test_batch.py"],
@@ -39,6 +39,16 @@ def tests_for(path):
     return next(tests for start, tests in TESTS_FOR.items() if path.startswith(start))
 
 
+class Watchdog:
+    """Ends the process when a mutant sends a test into an endless loop."""
+
+    def pytest_collection(self):
+        signal.setitimer(signal.ITIMER_VIRTUAL, 10 * CPU_SECONDS_PER_TEST)
+
+    def pytest_runtest_setup(self):
+        signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS_PER_TEST)
+
+
 def passes(tests):
     """Run tests in a child process, so that each run imports tdref afresh."""
     if pid := os.fork():
@@ -47,14 +57,13 @@ def passes(tests):
 
     for stream in 1, 2:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
     resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = (
         "-x -q --tb=no --assert=plain -p _hypothesis_pytestplugin --hypothesis-profile=no-shrinking"
     )
-    os._exit(pytest.main([*options.split(), *tests]))
+    os._exit(pytest.main([*options.split(), *tests], plugins=[Watchdog()]))
 
 
 def enter_own_copy(scratch):
@@ -63,6 +72,7 @@ def enter_own_copy(scratch):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", copy)
     os.chdir(copy)
+    sys.dont_write_bytecode = False  # so that only the mutated file is compiled again
     sys.path.insert(0, str(copy))
     del sys.modules["tests"]  # so that the tests' helpers come from the copy too
 
