@@ -32,10 +32,10 @@ from tests.theorems.helpers import PAIRS, holding, holding_both
 def assert_at_rest(mdp, make_learner):
     """For every pair, the mean TD error of a fresh learner's update is zero."""
     for state, action in PAIRS:
-        assert sum(
-            p * make_learner().update(state, action, reward, to)
-            for p, reward, to in mdp.outcomes(state, action)
-        ) == 0
+        mean_error = 0
+        for p, reward, to in mdp.outcomes(state, action):
+            mean_error += p * make_learner().update(state, action, reward, to)
+        assert mean_error == 0
 
 
 @given(mdps(), policy_tables(), gammas())
@@ -43,11 +43,12 @@ def test_td0_rests_at_v_pi(mdp, pi, gamma):
     """Equation (6.4): under v_π the mean of δ is 0."""
     v = evaluate(mdp, FixedPolicy(pi), gamma=gamma, exact=True).v
     for state in STATES:
-        assert sum(
-            pi[state][action] * p * holding(v, TD0(alpha=1, gamma=gamma)).update(state, reward, to)
-            for action in ACTIONS
-            for p, reward, to in mdp.outcomes(state, action)
-        ) == 0
+        mean_error = 0
+        for action, chance in pi[state].items():
+            for p, reward, to in mdp.outcomes(state, action):
+                td = holding(v, TD0(alpha=1, gamma=gamma))
+                mean_error += chance * p * td.update(state, reward, to)
+        assert mean_error == 0
 
 
 def off_policy_changes(mdp, state, v, pi, b, alpha, gamma):
@@ -86,13 +87,12 @@ def test_sarsa_rests_at_q_pi(mdp, pi, gamma):
     """Equation (6.7): under q_π, with A′ drawn from π, the mean of δ is 0."""
     q = evaluate(mdp, FixedPolicy(pi), gamma=gamma, exact=True).q
     for state, action in PAIRS:
-        assert sum(
-            p
-            * chance
-            * holding(q, Sarsa(ACTIONS, alpha=1, gamma=gamma)).update(state, action, r, to, a2)
-            for p, r, to in mdp.outcomes(state, action)
-            for a2, chance in pi.get(to, {None: 1}).items()
-        ) == 0
+        mean_error = 0
+        for p, reward, to in mdp.outcomes(state, action):
+            for next_action, chance in pi.get(to, {None: 1}).items():
+                sarsa = holding(q, Sarsa(ACTIONS, alpha=1, gamma=gamma))
+                mean_error += p * chance * sarsa.update(state, action, reward, to, next_action)
+        assert mean_error == 0
 
 
 @given(mdps(), policy_tables(), gammas())
