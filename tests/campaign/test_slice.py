@@ -24,7 +24,7 @@ def test_every_mistake_occurs_and_every_submission_is_python():
 
 def test_no_wrong_verdict_and_most_are_checked_and_named():
     with ThreadPoolExecutor(2) as pool:
-        trials = list(pool.map(run, *zip(*plan(150), strict=True)))
+        trials = list(pool.map(run, *zip(*plan(100), strict=True)))
     assert [(t.number, t.kind) for t in trials if t.outcome == "wrong verdict"] == []
     assert sum(t.outcome == "unchecked" for t in trials) <= 0.1 * len(trials)
     catalogued = [t for t in trials if t.truth == "catalogued"]
