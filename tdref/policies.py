@@ -1,7 +1,7 @@
 """Policies: how likely each action is, given the state and the values of its actions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from math import fsum
 from random import Random
 from typing import Any
@@ -10,7 +10,7 @@ from tdref.arithmetic import Real, check_unit, divide, total
 from tdref.chance import Lottery, check_distribution
 from tdref.experience import TERMINAL, A
 from tdref.schedules import Clock, Schedule
-from tdref.tables import TIED, Row, UnknownAction
+from tdref.tables import TIED, Row, UnknownAction, check_mapping
 
 
 class Policy(ABC):
@@ -163,7 +163,8 @@ class FixedPolicy(Policy):
             choice = self._choices(state) if callable(self._choices) else self._choices[state]
         except KeyError as error:
             raise ValueError(f"the policy says nothing about state {state!r}") from error
-        chances = choice if isinstance(choice, Mapping) else {choice: 1}
+        sure = isinstance(choice, Hashable)
+        chances = {choice: 1} if sure else check_mapping(f"the policy in state {state!r}", choice)
         check_distribution(f"the policy in state {state!r}", chances.values())
         for action, p in chances.items():
             if p and action not in values:

@@ -38,12 +38,24 @@ class UnknownAction(KeyError, ValueError):
 
 def ordered_actions(state: object, actions: Iterable[A]) -> tuple[A, ...]:
     """Put a state's actions in an order that is the same in every process."""
+    if not isinstance(actions, Iterable):
+        raise ValueError(f"actions must be a collection, such as range(4), not {actions!r}")
     ordered = tuple(sorted(actions, key=repr) if isinstance(actions, set | frozenset) else actions)
     if not ordered:
         raise ValueError(f"state {state!r} has no actions; end an episode by moving to TERMINAL")
     if len(set(ordered)) < len(ordered):
         raise ValueError(f"state {state!r} lists an action twice: {list(ordered)}")
     return ordered
+
+
+def check_mapping(name: str, table: Mapping[K, T]) -> Mapping[K, T]:
+    """Refuse an array or a list, whose positions say nothing about states and actions."""
+    if not isinstance(table, Mapping):
+        raise ValueError(
+            f"{name} must be a dict, not {type(table).__name__}; "
+            "dict(enumerate(row)) makes one from a row of an array"
+        )
+    return table
 
 
 class _Entries(Mapping[K, T]):
@@ -80,7 +92,7 @@ class Estimates(_Entries[K, Real]):
 
     def update(self, values: Mapping[K, Real]) -> None:
         """Write several entries."""
-        for key, value in values.items():
+        for key, value in check_mapping("the values", values).items():
             self[key] = value
 
 
@@ -133,7 +145,8 @@ class Row(Estimates[A]):
     @staticmethod
     def of(values: Mapping[A, Real], state: Any = None) -> "Row[A]":
         """Copy a plain {action: value} into a row. Exact solutions may hold −inf, so it may too."""
-        row = Row("Q", state, ordered_actions(state, list(values)), _MINUS_INF)
+        actions = ordered_actions(state, list(check_mapping("a state's action values", values)))
+        row = Row("Q", state, actions, _MINUS_INF)
         for action, value in values.items():
             if value != _MINUS_INF:
                 row._entries[action] = check_finite(f"the value of {action!r}", value)
@@ -233,7 +246,7 @@ class ActionValues(_Entries[S, Row[A]], Generic[S, A]):
 
     def update(self, rows: Mapping[S, Mapping[A, Real]]) -> None:
         """Write several rows."""
-        for state, values in rows.items():
+        for state, values in check_mapping("the table", rows).items():
             self[state] = values
 
     def _offered(self, state: S) -> tuple[A, ...]:

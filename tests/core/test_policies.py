@@ -105,6 +105,7 @@ def test_a_fixed_policy_is_a_table_or_a_function():
     ("table", "cause"),
     [
         ({}, "nothing about state 'S'"),
+        ({"S": [0.5, 0.5]}, "state 'S' must be a dict, not list"),
         ({"S": "z"}, "unknown action 'z'"),
         ({"S": {"a": 0.5, "b": 0.4}}, r"add up to 0\.9"),
         ({"S": {"a": 1.5, "b": -0.5}}, r"negative probability, -0\.5"),

@@ -6,7 +6,7 @@ from math import inf, nan
 
 import pytest
 
-from tdref import TERMINAL, ActionValues, DoubleQLearning, StateValues
+from tdref import TERMINAL, ActionValues, DoubleQLearning, Greedy, StateValues
 from tdref.tables import TIED
 
 
@@ -68,6 +68,16 @@ def test_actions_must_exist_and_differ(actions, cause):
         ActionValues(actions)
     with pytest.raises(ValueError, match=f"'A' .*{cause}"):
         ActionValues(lambda state: actions)["A"]
+
+
+def test_arrays_and_counts_are_not_taken_for_tables_and_actions():
+    with pytest.raises(ValueError, match=r"range\(4\), not 3"):
+        ActionValues(3)
+    for table in [[1]], {0: [1]}:
+        with pytest.raises(ValueError, match="a dict, not list"):
+            ActionValues([0]).update(table)
+    with pytest.raises(ValueError, match="a dict, not list"):
+        Greedy().probabilities([1, 2])
 
 
 def test_a_set_of_actions_gets_an_order_that_hashing_cannot_change():
