@@ -75,3 +75,32 @@ def test_a_wrong_call_is_a_value_error():
         verify(td0, "salsa")
     with pytest.raises(ValueError, match="function or a class"):
         verify(3, "sarsa")
+
+
+EPSILON = 0.1
+
+
+def explores(epsilon=EPSILON):
+    return random.random() < epsilon
+
+
+def picks(row, *, epsilon=EPSILON):
+    return random.randrange(len(row)) if explores(epsilon) else row.index(max(row))
+
+
+def q_learning(env, episodes, alpha):
+    q = [[0.0] * env.nA for _ in range(env.nS)]
+    for _ in range(episodes):
+        state, done = env.reset(), False
+        while not done:
+            action = picks(q[state])
+            after, reward, done, _ = env.step(action)
+            target = reward + (0 if done else GAMMA * max(q[after]))
+            q[state][action] += alpha * (target - q[state][action])
+            state = after
+    return q
+
+
+def test_a_constant_that_is_bound_as_a_default_is_swapped_and_put_back():
+    assert verify(q_learning, "q_learning").verdict == "pass"
+    assert (explores.__defaults__, picks.__kwdefaults__) == ((0.1,), {"epsilon": 0.1})

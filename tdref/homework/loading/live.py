@@ -33,6 +33,7 @@ class LiveLoader:
             )
         self._globals = functions[0].__globals__
         self._sources: dict[str, Source] = {}
+        self._syntax: dict[Any, Any] = {}
         seen = [target]
         for one in seen:
             self._read(one)
@@ -54,6 +55,7 @@ class LiveLoader:
         lines = [line.rstrip("\n") for line in linecache.getlines(file)]
         source = self._sources.setdefault(file, Source(Path(file), lines))
         nodes = [_syntax_of(function) for function in functions]
+        self._syntax.update(zip(functions, nodes, strict=True))
         if isinstance(definition, type):
             bases = ", ".join(base.__name__ for base in definition.__bases__)
             node: Any = ast.parse(f"class {definition.__name__}({bases}): pass").body[0]
@@ -67,17 +69,23 @@ class LiveLoader:
         namespace = self._globals
         reach = self.program.reach(*self.program.definitions(), methods=self._method_names())
         before = {name: namespace[name] for name in reach.names if name in namespace}
+        defaults = {one: (one.__defaults__, one.__kwdefaults__) for one in self._syntax}
         view = ModuleType("submission")
         try:
             for name, value in before.items():
                 namespace[name] = self._lent(name, value, host)
                 if role_of(name) == "env":
                     host.settle(namespace, name, None)
-            vars(view).update({name: namespace[name] for name in before})
+            lent = {name: namespace[name] for name in before}
+            for function, node in self._syntax.items():
+                _rebind_defaults(function, node.args, lent)
+            vars(view).update(lent)
             vars(view)[self.start.name] = self._target
             yield Loaded(lambda statement: None, dict.fromkeys(self.program.statements, view))
         finally:
             namespace.update(before)
+            for function, own in defaults.items():
+                function.__defaults__, function.__kwdefaults__ = own
 
     def _method_names(self) -> list[str]:
         return [name for one in self.program.definitions() for name in self.program.methods(one)]
@@ -93,6 +101,20 @@ class LiveLoader:
             with suppress(Exception):
                 return copy.deepcopy(value)
         return value
+
+
+def _rebind_defaults(function: Any, written: ast.arguments, lent: dict[str, Any]) -> None:
+    """`eps=EPS` took its value when it was defined, so swapping the global does not reach it."""
+
+    def rebound(default: ast.expr | None, value: Any) -> Any:
+        return lent.get(default.id, value) if isinstance(default, ast.Name) else value
+
+    if written.defaults:
+        function.__defaults__ = tuple(map(rebound, written.defaults, function.__defaults__))
+    keywords = zip(written.kwonlyargs, written.kw_defaults, strict=True)
+    if named := {parameter.arg: default for parameter, default in keywords if default}:
+        own = function.__kwdefaults__
+        function.__kwdefaults__ = {name: rebound(named.get(name), own[name]) for name in own}
 
 
 def _functions_of(definition: Any) -> list[Any]:
