@@ -85,8 +85,8 @@ def test_control_reaches_q_star_only_if_its_target_is_greedy(kind, task):
 
 @tasks
 def test_sarsa_reaches_q_star_if_epsilon_decays(task):
-    """Section 6.4. The last ε, about 0.014, must stay too small to show in the runs' noise."""
+    """Section 6.4. The last ε, about 0.01, must stay too small to show in the runs' noise."""
     env = random_mdp(task)
-    learners = runs(tdref.Sarsa, env, EpsilonGreedy(ByVisit(lambda n: n**-0.5)), 2 * STEPS)
+    learners = runs(tdref.Sarsa, env, EpsilonGreedy(ByVisit(lambda n: n**-0.5)), 4 * STEPS)
     assert standard_errors_away(learners, solve(env, gamma=GAMMA)) < 3
     assert standard_errors_away(learners, solve(env, gamma=GAMMA, epsilon=EPSILON)) > 10
