@@ -121,6 +121,10 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
         problem = _name_problem(fault, plan.program)
         if problem:
             return problem
+    main = fault.trial.loaded.modules.get(plan.program.main)
+    if isinstance(error, AttributeError) and main and error.obj is main:  # an adapter asked for it
+        absent = Problem(f"The submission does not define `{error.name}`.", ["not-implemented"])
+        return _name_problem(fault, plan.program) or absent
     if _is_placeholder(fault):
         return Problem(f"A part is still to be written:\n{fault.shown()}", ["not-implemented"])
     if _may_be_ours(fault, others):
@@ -135,7 +139,7 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
 
 def _name_problem(fault: Fault, program: Program) -> Problem | None:
     """Explain a missing name that the submission does define, or may have imported."""
-    name = "".join(re.findall(r"'(\w+)'", str(fault.error))[:1])
+    name = "".join(re.findall(r"'(\w+)'", str(fault.error))[-1:])
     for source in program.statements:
         for cell in source.broken:
             if re.search(rf"^(def |class )?{name}\b", cell.text, re.MULTILINE):
