@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from traceback import walk_tb
 from typing import Literal, NamedTuple, TypeAlias
 
-Purpose: TypeAlias = Literal["mixed", "negative", "time_limit", "shared_terminal"]
+Purpose: TypeAlias = Literal["mixed", "negative", "time_limit", "shared_terminal", "ties"]
 Matrix: TypeAlias = list[list[float]]
 
 MAIN_PURPOSES: tuple[Purpose, ...] = ("mixed", "negative")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 _EPSILON = r"(epsilon|epsilion|epslon|epsi?|ε|explor(ation|e(?=_))(_(rate|proba?|probability|p))?)"
 _ALPHA = r"(alpha|α|lr|l_?rate|eta|step_?size|learn(ing)?_?(rate|factor))"
-_FIRST = r"(max|maximum|initial|init|start|starting|begin|base|current|curr?|hi|high|0|t)"
+_FIRST = r"(max|maximum|initial|init|start|starting|begin|base|current|curr?|now|hi|high|0|t)"
 _LAST = r"(min|minimum|final|end|ending|last|lo|low|floor|stop)"
 _COUNT = r"(n|nb|no|num|number|nr|total|max|tot)(_of)?"
 _EPISODE = r"(episodes?|eps?|epis?|games|epochs?|iter(ation)?s?|trials|rounds)"

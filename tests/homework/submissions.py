@@ -1,6 +1,7 @@
 """Right answers written for these tests, and ways to vary and check them."""
 
 import json
+import random
 from textwrap import dedent
 
 from tdref.homework import check_submission
@@ -183,4 +184,5 @@ def finding(folder, text, seed=0):
     """Judge a well-behaved submission without the cost of a child process."""
     program = open_program(write(folder, text))
     (task,) = plan_tasks(program, [])
+    random.seed(seed)  # as the child does
     return judge(record(Loader(program), task.work, seed, 3.0), task.subject.claims)

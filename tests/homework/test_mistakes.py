@@ -96,6 +96,33 @@ WARNED = {
     ),
 }
 
+TIES_COUNTED_TWICE = MISTAKEN["expectation-weights"]
+DECAY = ("        s, _ = env.reset()", "        s, _ = env.reset(); eps = epsilon * 0.97**k")
+DECAYED = (*DECAY, "], epsilon)", "], eps)")
+DISGUISED = {
+    "ties, with a decaying ε": ("expectation-weights", *TIES_COUNTED_TWICE, *DECAYED),
+    "ties, with an unseen ε": (
+        *("expectation-weights", *TIES_COUNTED_TWICE),
+        *("], epsilon)", "], epsilon * 9 / (9 + k))"),
+    ),
+    "ties, with a decaying α": (
+        *("expectation-weights", *TIES_COUNTED_TWICE),
+        *("alpha * (", "alpha / (1 + k / 9) * ("),
+    ),
+    "a high ε that decays, inverted": (
+        *("epsilon-inverted", "q_learning", *DECAYED),
+        *("epsilon=0.1", "epsilon=0.9", "< epsilon", "> epsilon"),
+    ),
+    "a decaying ε that is never used": (
+        *("never-explores", "sarsa", *DECAYED, "random.random() < epsilon", "False"),
+        *("eps =", "epsilon_now =", "eps)", "epsilon_now)"),
+    ),
+    "the worst action, with no ε by name": (
+        *("greedy-picks-worst", "mc_control", ", epsilon=0.1", "", "index(max(", "index(min("),
+        *("], epsilon)", "], 100 / (100 + sum(C[s])))", "epsilon", "chance"),
+    ),
+}
+
 UNCATALOGUED = {
     "rounds": ("q_learning", "= r + gamma * ahead", "= round(r + gamma * ahead, 5)"),
     "clips the error": ("td0", "(target - V[s])", "max(-20, min(20, target - V[s]))"),
@@ -104,6 +131,14 @@ UNCATALOGUED = {
     "skips self-loops": ("q_learning", STEP, f"if s != s2: {STEP}"),
     "counts from one": ("mc_control", "W / C[s][a]", "W / (C[s][a] + 1)"),
     "explores half as often": ("q_learning", "< epsilon", "< epsilon / 2"),
+    "keeps the last episode's state": (
+        *("td0", "    for k in", "    s = 0\n    for k in"),
+        *("s, done = env.reset(), False", "_, done = env.reset(), False"),
+    ),
+    "explores half as often, with a decaying α": (
+        *("q_learning", "< epsilon", "< epsilon / 2", "alpha * (", "lr * ("),
+        *("env.reset()", "env.reset(); lr = alpha * min(1, 9 / (k + 1))"),
+    ),
     "mistrusts action 0": ("sarsa", "< epsilon:", "< epsilon or not best(row):"),
 }
 
@@ -128,6 +163,14 @@ def test_a_catalogued_mistake_is_named(tmp_path, mistake, seed):
     assert found.verdict == "fail"
     assert mistake in found.mistakes
     assert len(found.mistakes) <= 2
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("case", DISGUISED)
+def test_a_schedule_does_not_hide_a_mistake(tmp_path, case, seed):
+    mistake, *text = DISGUISED[case]
+    found = finding(tmp_path, answer(*text), seed)
+    assert (found.verdict, found.mistakes) == ("fail", [mistake])
 
 
 @pytest.mark.parametrize("seed", SEEDS)

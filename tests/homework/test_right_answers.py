@@ -42,6 +42,11 @@ VARIANTS = {
         *("sarsa", ", epsilon=0.1", "", "def pick(row, epsilon)", "def pick(row, epsilon=0.3)"),
         *("], epsilon)", "], 5 / (5 + k))"),
     ),
+    "a copy of an earlier table as the result": (
+        *("q_learning", "    return Q\n"),
+        "        if k == 20: kept = [row[:] for row in Q]\n    return kept\n",
+    ),
+    "α by episode, where actions tie": ("expected_sarsa", "alpha * (", "alpha / (1 + k / 9) * ("),
     "its own step cap": ("sarsa", "while True", "for _ in range(6)"),
 }
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))]

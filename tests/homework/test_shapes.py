@@ -105,6 +105,31 @@ def test_a_shape_is_driven(tmp_path, shape):
     assert (wrong.verdict, wrong.mistakes) == ("fail", ["gamma-on-reward"])
 
 
+ROW_AND_COLUMN = ("Q[s]", "Q[divmod(s, WIDTH)]", "Q[s2]", "Q[divmod(s2, WIDTH)]")
+TABLES = {
+    "flat list": (
+        *("Q = blank(env)", "n = env.nA; Q = [0.0] * (env.nS * n)", "Q[s][a]", "Q[s * n + a]"),
+        *("Q[s]", "Q[s * n : s * n + n]", "Q[s2]", "Q[s2 * n : s2 * n + n]"),
+    ),
+    "dict by row and column": (
+        *("Q = blank(env)", "WIDTH = 4; Q = defaultdict(lambda: [0.0] * 4)", *ROW_AND_COLUMN),
+        *("import random", "import random\nfrom collections import defaultdict"),
+    ),
+    "array by row and column": (
+        *("Q = blank(env)", "HEIGHT, WIDTH = 4, 12; Q = np.zeros((HEIGHT, WIDTH, 4))"),
+        *("import random", "import random\nimport numpy as np", *ROW_AND_COLUMN),
+        *("row.index(max(row))", "int(row.argmax())"),
+    ),
+}
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_table_is_read(tmp_path, table):
+    text = answer("q_learning", *TABLES[table])
+    assert finding(tmp_path, text).verdict == "pass"
+    assert finding(tmp_path, edited(text, *MISTAKE)).mistakes == ["gamma-on-reward"]
+
+
 def test_a_script_has_its_constants_varied_so_that_gamma_of_1_hides_nothing(tmp_path):
     right = check(tmp_path, SCRIPT)
     assert (right.verdict, right.algorithm, right.entry) == ("pass", "q_learning", None)

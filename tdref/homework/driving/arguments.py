@@ -188,7 +188,7 @@ class Binder:
         self.trial.guessed.append(name)
         of_states = role == "v" or (role != "q" and self.predicts)
         width = 0 if of_states else len(self.layout.actions)
-        at_zero = role == "counts" or self.trial.run.purpose == "time_limit"
+        at_zero = role == "counts" or self.trial.run.purpose in ("time_limit", "ties")
         rng = None if at_zero else self.trial.rng
         return supplies.make_table(form, self.layout, width, rng)
 

@@ -31,6 +31,8 @@ class Layout:
     actions: tuple[Any, ...]
     size: int
     grid: tuple[int, ...] = ()
+    # The width by which the code turns the number of a state into a row and a column, if it does.
+    columns: int = 0
 
     @cached_property
     def cells(self) -> list[int]:
@@ -65,9 +67,10 @@ def _number(labels: tuple[Any, ...], label: Any) -> int | None:
     return labels.index(label) if label in labels else None
 
 
-def numbered(size: int, n_actions: int) -> Layout:
+def numbered(size: int, n_actions: int, columns: int = 0) -> Layout:
     """Number the states from 0, with the last one terminal."""
-    return Layout((*range(min(LIVE_STATES, size - 1)), size - 1), tuple(range(n_actions)), size)
+    states = (*range(min(LIVE_STATES, size - 1)), size - 1)
+    return Layout(states, tuple(range(n_actions)), size, columns=columns)
 
 
 def layouts_for(program: Program) -> list[Layout]:
@@ -75,7 +78,8 @@ def layouts_for(program: Program) -> list[Layout]:
     nodes = list(walk_all(program.main.statements))
     texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
     named = [size for id_, size in _GYM_SIZES.items() if any(re.fullmatch(id_, t) for t in texts)]
-    layouts = [numbered(*size) for size in dict.fromkeys([*named, *_SIZES])]
+    columns = _columns(nodes)
+    layouts = [numbered(*size, columns) for size in dict.fromkeys([*named, *_SIZES])]
     cards = (*((14 + i, 2 + i, i % 2) for i in range(LIVE_STATES)), (25, 9, 0))
     cells = (*((i // 3, i % 3) for i in range(LIVE_STATES)), (2, 2))
     grid = Layout(cells, (0, 1, 2, 3), 9, (3, 3))
@@ -83,6 +87,25 @@ def layouts_for(program: Program) -> list[Layout]:
     for actions in _listed_actions(nodes)[:1]:
         layouts += [Layout(one.states, actions, one.size, one.grid) for one in (layouts[0], grid)]
     return layouts
+
+
+def _columns(nodes: list[ast.AST]) -> int:
+    """Give the 12 of `divmod(state, 12)` or `state // COLUMNS`; 0 unless there is just one."""
+    assigned: dict[str, ast.expr] = {}
+    divisors: list[ast.expr] = []
+    for node in nodes:
+        match node:
+            case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
+                assigned.update(zip(map(name_of, names), values, strict=False))
+            case ast.Assign(targets=[target], value=value):
+                assigned[name_of(target)] = value
+            case ast.BinOp(left=left, op=ast.FloorDiv()) if role_of(name_of(left)) == "state":
+                divisors.append(node.right)
+            case ast.Call(args=[_, by]) if name_of(node) in ("divmod", "unravel_index"):
+                divisors.append(by.elts[-1] if isinstance(by, ast.Tuple) and by.elts else by)
+    written = (assigned.get(name_of(one)) if name_of(one) else one for one in divisors)
+    found = {n.value for n in written if isinstance(n, ast.Constant) and isinstance(n.value, int)}
+    return found.pop() if len(found) == 1 else 0
 
 
 def _listed_actions(nodes: list[ast.AST]) -> list[tuple[Any, ...]]:

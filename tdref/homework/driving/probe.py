@@ -19,6 +19,7 @@ _EPISODE_LIMITS = {
     "negative": EPISODES + 3,
     "time_limit": 80,
     "shared_terminal": 14,
+    "ties": 2,
 }
 _CUT_EPISODES = 12
 _STEP_LIMIT = 4000
@@ -26,6 +27,7 @@ _RUNAWAY_STEPS = 20_000
 # Short first, for a small failing case; then long, while a decaying ε is still large.
 _OPENING_LENGTHS = (2, 1, 3, 14, 18, 12, 16)
 _TIED_REWARD = -1.35
+_HUB = 0
 
 
 def draw_rates(purpose: Purpose, seed: int) -> dict[str, float]:
@@ -72,6 +74,9 @@ class Probe:
                 s for s in range(self.terminal) if not all(self._tries[s, a] for a in actions)
             )
             self.state = next(untried, self.state)
+        elif self.run.purpose == "ties":
+            self.state = _HUB
+            self._tries.clear()
         self._time = self._streak = 0
         self._over = self._cut = False
         return self.state
@@ -130,6 +135,8 @@ class Probe:
 
     def _deal(self, action: int) -> tuple[float, int]:
         rng, purpose = self._rng, self.run.purpose
+        if purpose == "ties":
+            return self._deal_ties_at_hub(action)
         favoured = action == self.favoured(self.state)
         self._streak = self._streak + 1 if favoured else 0
         ends = self._time >= self._length
@@ -147,9 +154,22 @@ class Probe:
             if rare < 0.05:
                 reward = 0.0
             elif self._time == 1 and self.episodes % 16 == 15 and self.episodes > 60:
-                reward *= 41  # shows clipping
+                # Shows clipping, which as an episode's only update would pass for a smaller α.
+                reward, ends = 41 * reward, False
         # Few digits where a report will quote them; then enough that no two returns tie by chance.
         return round(reward, 3 if self.episodes <= 4 else 6), self.terminal if ends else next_state
+
+    def _deal_ties_at_hub(self, action: int) -> tuple[float, int]:
+        """Tie one state's best actions within an episode, before a schedule can set them apart."""
+        if self.state != _HUB:
+            return _TIED_REWARD, _HUB
+        if list(self._tries.values()).count(1) > 1 or self._time > 24:
+            return _TIED_REWARD, self.terminal
+        self._tries[_HUB, action] += 1
+        if self._tries[_HUB, action] > 1:
+            return 4 * _TIED_REWARD, 1
+        # Each first try leads to a state that is still new, so their targets are equal.
+        return -_TIED_REWARD, min(len(self._tries), self.terminal - 1)
 
     def _deal_ties(self, action: int) -> tuple[float, int]:
         """Pay each first try alike until a state's best actions tie below zero; then lead there."""

@@ -144,7 +144,10 @@ class _Session:
             text = "The code learns from steps of its own making, and never calls `env.step`."
             return self._refusal(Problem(text, adapter_helps=True))
         if trial.run.tables and trial.run.steps:
-            hazards = (self._run(purpose, Choices(answers)) for purpose in _HAZARDS)
+            claims, purposes = self._plan.claims, list(_HAZARDS)
+            if not claims or any("expected" in claim for claim in claims):
+                purposes.append("ties")
+            hazards = (self._run(purpose, Choices(answers)) for purpose in purposes)
             outcomes = [*outcomes, *(one for one in hazards if one.fault is None)]
         seen = [value for one in outcomes[:1] for value in one.constants]
         self._hints.constants = list(dict.fromkeys([*seen, *self._hints.constants]))

@@ -80,6 +80,9 @@ def _dict_readings(table: dict[Any, Any], layout: Layout) -> Iterator[Reading]:
                 values = [get(table, (*key, action)) for key in keys for action in actions]
             if _are_entries(values):
                 yield Reading(f"pairs{number}", len(actions), values)
+    if layout.columns and not is_number(get(table, sample)):  # a number's key is (state, action)
+        rows = [get(table, divmod(cell, layout.columns)) for cell in layout.cells]
+        yield from _of_rows("unravelled", rows, layout)
 
 
 def _list_readings(table: list[Any], layout: Layout, named: bool) -> Iterator[Reading]:
@@ -87,6 +90,10 @@ def _list_readings(table: list[Any], layout: Layout, named: bool) -> Iterator[Re
         return
     if layout.cells and len(table) > max(layout.cells) and (named or len(table) == layout.size):
         yield from _of_rows("rows", [table[cell] for cell in layout.cells], layout)
+    width = len(layout.actions)
+    if named and layout.cells and width > 1 and len(table) == layout.size * width:
+        rows = [table[cell * width : (cell + 1) * width] for cell in layout.cells]
+        yield from _of_rows("flat", rows, layout)
     if len(layout.grid) == 2 and isinstance(table[0], list):
         try:
             yield from _of_rows("grid", [table[r][c] for r, c in layout.states], layout)
@@ -112,6 +119,9 @@ def _array_readings(table: Any, layout: Layout, named: bool) -> Iterator[Reading
             views |= {"[0]": table[:, :, 0], "[1]": table[:, :, 1]}
         if len(shape) == 3 and shape[0] > max(cells) and shape[1:] == (2, width):
             views |= {"[0]": table[:, 0], "[1]": table[:, 1]}
+        folded = named and shape[1:] == (layout.columns, width) and "[0]" not in views
+        if folded and shape[0] * shape[1] > max(cells):
+            views["unravelled"] = table.reshape(-1, width)
     for view, array in views.items():
         yield from _of_array(view, array[cells], width)
     depth = len(layout.grid)

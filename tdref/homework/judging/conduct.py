@@ -5,6 +5,7 @@ from itertools import pairwise
 from tdref.homework.judging.evidence import Event, surprise
 from tdref.homework.judging.finding import Finding, failure
 from tdref.homework.judging.theory import Fit
+from tdref.homework.judging.trace import Trace
 from tdref.homework.recording import Hints, Matrix, Run, Table
 
 
@@ -108,8 +109,23 @@ def check_result(fit: Fit) -> Finding | None:
                 for e in live
             ):
                 return None
+        if _is_snapshot(table, trace):
+            return None
     text = "The updates are right, but the table that is returned holds other numbers."
     return failure(text, "wrong-table-returned") if values else None
+
+
+def _is_snapshot(table: dict[int, float], trace: Trace) -> bool:
+    """Whether these were the values at some time in training, as the best so far would be."""
+    current, halves = trace.start(trace.default or 0.0), range(len(trace.tables))
+    for changes in filter(None, trace.changes):
+        current.update(changes)
+        totals = (sum(current[(h, *divmod(e, trace.width))] for h in halves) for e in table)
+        pairs = list(zip(totals, table.values(), strict=True))
+        for scale in {1, len(halves)}:
+            if any(table.values()) and all(trace.close(a, b * scale) for a, b in pairs):
+                return True
+    return False
 
 
 def _final(table: Table) -> dict[int, float]:

@@ -41,10 +41,13 @@ class Exploration:
         hidden = self._has_hidden_schedule() or not known
         if wrong := self._rival_rule(blatant_only=False):
             return wrong
+        uneven = self._uneven()
         if not plain and not sparing and (wrong := self._wrong_rate(known, hidden)):
-            return wrong
-        if wrong := self._uneven():
-            return wrong
+            # Leaving an action out upsets the rate too, and is then the better account.
+            unnamed = wrong.verdict == "fail" and not wrong.mistakes
+            return uneven if unnamed and uneven and uneven.mistakes else wrong
+        if uneven:
+            return uneven
         if not any(choice.decision.explores for choice in self._choices):
             return Finding("unchecked", "The updates are right, but tdref never saw it explore.")
         if self._spares_greedy and plain and not sparing:
@@ -76,6 +79,10 @@ class Exploration:
         seen = {name.rpartition(".")[2] for name in self._runs[0].series}
         return any(name not in seen for name in self._hints.schedules)
 
+    def _epsilon_falls(self) -> bool:
+        series = varying_series(self._runs[0], "epsilon").items()
+        return any(role_of_series(name) == "epsilon" and one[-1] < one[0] for name, one in series)
+
     def _misfit(self, bounds: Bounds, share: float) -> tuple[str, Surprise] | None:
         """Test how often it explored, if a random action is non-greedy with chance `share`."""
         groups: dict[str, list[Event]] = {}
@@ -106,8 +113,11 @@ class Exploration:
         if not any(high + low):
             return None if hidden else failure(grounds, "never-explores")
         inverted = any(not self._misfit(_inverse(one), s) for one in known for s in (share, 1.0))
-        if self._firm and exceeds(low, high) if hidden else inverted:
-            if self._hints.epsilon_may_mean_greed:
+        if hidden:  # a fit may then be luck, so it must also explore more where ε is less
+            grows = exceeds(high[len(high) // 2 :], high[: len(high) // 2])
+            inverted = (self._firm and exceeds(low, high)) or (inverted and grows)
+        if inverted:
+            if self._hints.epsilon_may_mean_greed and not self._epsilon_falls():
                 text = "ε seems to be the chance of acting greedily here; in the book it is the "
                 return Finding("unchecked", f"{text}chance of exploring. {grounds}")
             return failure(grounds, "epsilon-inverted")
@@ -115,7 +125,8 @@ class Exploration:
             greedy = surprise(Event(not one, 0, 1 / self._n) for one in low)
             unknown = "The updates are right, but tdref never saw it prefer the greedy action."
             return None if greedy else Finding("unchecked", unknown)
-        steady = (_steady(value) for value in self._hints.constants if 0 < value < 1)
+        own = [one for one in self._hints.constants if one not in self._runs[0].rates.values()]
+        steady = (_steady(value) for value in own if 0 < value < 1)
         ignored = self._firm and any(not self._misfit(one, share) for one in steady)
         return failure(grounds, *["epsilon-ignored"] * ignored)
 
@@ -130,9 +141,10 @@ class Exploration:
             followed = [one.action == one.rivals[rule] for one in differing]
             greedy = sum(not one.explores for one in differing)
             counts = surprise(Event(one, 0, max(1 / self._n, 1 / 3)) for one in followed)
-            if counts and sum(followed) > max(
-                2 * greedy, (0.8 if blatant_only else 0.5) * len(followed)
-            ):
+            share = 0.5
+            if blatant_only:  # no way of exploring, ε-greedy or not, favours the worst action
+                share = 0 if rule[0] == "greedy-picks-worst" else 0.8
+            if counts and sum(followed) > max(2 * greedy, share * len(followed)):
                 found.append((sum(followed) / len(followed), rule[0], counts))
         varied = len({(one.state, one.action) for _, one in choices}) > 2 * self._runs[0].n_states
         if not found or (blatant_only and not varied):

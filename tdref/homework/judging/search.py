@@ -112,6 +112,8 @@ class Search:
             return ["given behaviour"]
         if not (self._hints.uses_epsilon or self._hints.literal_epsilon):
             forms = [form for form in forms if not form.endswith("best")]
+        if known := self._known:  # in a short run, another form may fit all but the cut-off steps
+            forms.sort(key=lambda form: form != known.form)
         return [form for form in forms if change is BOOK or "spares" not in form]
 
     def _rates(
@@ -132,8 +134,11 @@ class Search:
         by_average = algorithm in MONTE_CARLO and not hints.uses_alpha and change is not BOOK
         if not trace.is_live:  # each theory then costs a whole replay
             found = found[: 0 if role == "alpha" and by_average else 3]
-        if self._known and getattr(self._known, role).kind in ("law", "constant"):
-            found.insert(0, getattr(self._known, role))
+        if self._known:
+            known = getattr(self._known, role)
+            found.sort(key=lambda one: one.kind != known.kind)
+            if known.kind in ("law", "constant"):
+                found.insert(0, known)
         if role == "alpha" and algorithm in MONTE_CARLO:
             return [*found, rates.AVERAGE] if role in run.firm else [rates.AVERAGE, *found]
         return found

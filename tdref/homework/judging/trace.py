@@ -121,7 +121,8 @@ class Trace:
             visited = {s for t in episode for s in (self.steps[t].state, self.steps[t].next_state)}
             for t in episode:
                 step, changed = self.steps[t], {state for _, state, _ in self.changes[t]}
-                around = {step.state, step.next_state, self.steps[t - 1].state}
+                previous = self.steps[t - 1]
+                around = {step.state, step.next_state, previous.state, previous.next_state}
                 around = visited if t == episode[-1] else {*around, self.steps[episode[0]].state}
                 near += [bool(changed & around)] if changed else []
         return sum(near) >= 0.95 * len(near)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tdref.homework.catalogue import MISTAKES
 from tdref.homework.judging.conduct import (
     check_coin,
     check_policy,
@@ -17,7 +18,7 @@ from tdref.homework.judging.search import Search, all_hold
 from tdref.homework.judging.theory import Fit
 from tdref.homework.recording import MAIN_PURPOSES, Recording
 from tdref.homework.results import ALGORITHMS, Verdict
-from tdref.homework.updates import DOUBLE, EXPLORING, TD, TD_CONTROL
+from tdref.homework.updates import DOUBLE, EXPECTED, EXPLORING, TD, TD_CONTROL
 
 MIN_UPDATES = 30
 _STEADY = ("given", "constant")
@@ -70,13 +71,29 @@ def _accept(recording: Recording, fits: list[Fit], searches: list[Search]) -> Fi
         if run.purpose == "shared_terminal":
             relies = run.steps_after_termination or any(step.terminated for step in fit.excused)
             finding.warnings += ["relies-on-terminal-row"] * bool(relies)
+        elif run.purpose == "ties":
+            if (
+                algorithm in EXPECTED
+                and fit.mismatch
+                and (wrong := _named(recording, search, fits))
+            ):
+                return wrong
         elif fit.holds:
             cut = any(step.truncated for step in fit.excused)
             finding.warnings += ["truncation-as-termination"] * cut
         elif all(rate.kind in _STEADY for rate in (fits[0].theory.alpha, fits[0].theory.epsilon)):
             return diagnose(recording, [search, *searches], [algorithm], claimed=True)
+        elif wrong := _named(recording, search, fits):
+            return wrong
     finding.grounds = f"All {verified:,} updates that tdref replayed are the book's."
     return finding
+
+
+def _named(recording: Recording, short: Search, fits: list[Fit]) -> Finding | None:
+    """A short run may hide its schedule, so only a mistake that gives every number counts."""
+    main = [Search(fit.trace.run, recording.hints, fit.theory) for fit in fits]
+    found = diagnose(recording, [short, *main], [fits[0].theory.algorithm], claimed=True)
+    return found if any(not MISTAKES[one].loose for one in found.mistakes) else None
 
 
 def _check_actions(recording: Recording, fits: list[Fit]) -> Finding:

@@ -120,6 +120,8 @@ def _schedules(nodes: list[ast.AST]) -> list[str]:
                     again = isinstance(value, ast.BinOp) and name_of(value.left) == name
                     changes = isinstance(node, ast.AugAssign) or again or varies(value)
                     found += [name] * (changes and role_of(name) == "epsilon")
+                elif all(role_of(name_of(one)) == "alpha" for one in targets_of(node)):
+                    settled.update(ast.walk(node))
             case ast.BinOp(left=ast.Constant(value=str())) | ast.JoinedStr():
                 settled.update(ast.walk(node))
             case ast.BinOp() | ast.BoolOp() | ast.IfExp():
