@@ -19,9 +19,8 @@ RUNS, STEPS = 8, 8000
 ALPHA = ByVisit(lambda n: n**-0.8)  # Σα diverges and Σα² converges: conditions (2.7)
 LEANING = FixedPolicy(lambda state: {0: 0.2, 1: 0.8})
 
-tasks = pytest.mark.parametrize(
-    "task", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))]
-)
+pytestmark = pytest.mark.slow
+tasks = pytest.mark.parametrize("task", range(6))
 
 
 def random_mdp(seed):
