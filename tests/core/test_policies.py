@@ -2,6 +2,7 @@ from collections import Counter
 from fractions import Fraction as F
 from math import inf, nan, sqrt
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,11 +20,9 @@ POLICIES = [
 ]
 
 
-class Scripted(Random):
-    """Hands out the given numbers."""
-
-    def __init__(self, *numbers):
-        self.random = iter(numbers).__next__
+def scripted(*numbers):
+    """A generator that hands out the given numbers."""
+    return SimpleNamespace(random=iter(numbers).__next__)
 
 
 def test_probabilities():
@@ -48,14 +47,14 @@ def test_draws_and_expectations_follow_the_probabilities(policy, values):
 
 
 def test_a_greedy_policy_never_explores_even_on_a_draw_of_zero():
-    assert Greedy().choose(Row.of({"a": 0, "b": 1}), Scripted(0.0)) == "b"
+    assert Greedy().choose(Row.of({"a": 0, "b": 1}), scripted(0.0)) == "b"
 
 
 def test_epsilon_can_be_changed_by_hand():
     policy = EpsilonGreedy(1)
     policy.epsilon = 0
     assert policy.probabilities({"a": 0, "b": 1}) == {"a": 0, "b": 1}
-    assert policy.choose(Row.of({"a": 0, "b": 1}), Scripted(0.1, 0.1)) == "b"
+    assert policy.choose(Row.of({"a": 0, "b": 1}), scripted(0.1, 0.1)) == "b"
 
 
 @pytest.mark.parametrize("epsilon", [-0.01, 1.01, nan, "0.1", None])
@@ -131,5 +130,5 @@ def test_a_lottery_checks_its_probabilities():
 
 def test_a_lottery_never_gives_a_prize_of_probability_zero():
     lottery = Lottery("prizes", [(0, "no"), (0.25, "a"), (0, "no"), (0.7499999, "b"), (0, "no")])
-    rng = Scripted(0.0, 0.24, 0.25, 1 - 2**-53)
+    rng = scripted(0.0, 0.24, 0.25, 1 - 2**-53)
     assert [lottery.draw(rng) for _ in range(4)] == ["a", "a", "b", "b"]
