@@ -8,6 +8,8 @@ Purpose: TypeAlias = Literal["mixed", "negative", "time_limit", "shared_terminal
 Matrix: TypeAlias = list[list[float]]
 
 MAIN_PURPOSES: tuple[Purpose, ...] = ("mixed", "negative")
+EPISODES = 104
+"""How many episodes the code is asked for."""
 EPSILON_FLOOR = 0.9
 """A decaying ε is asked to stop at this share of its start, so that exploring stays testable."""
 

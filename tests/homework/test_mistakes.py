@@ -109,6 +109,15 @@ DISGUISED = {
         *("expectation-weights", *TIES_COUNTED_TWICE),
         *("alpha * (", "alpha / (1 + k / 9) * ("),
     ),
+    "ties, with an α that falls at every step": (
+        *("expectation-weights", *TIES_COUNTED_TWICE),
+        *("Q = blank(env)", "Q, t = blank(env), 0"),
+        *("Q[s][a] += alpha * (", "t += 1; Q[s][a] += alpha / (1 + t / 300) * ("),
+    ),
+    "ties, with values that start at random": (
+        *("expectation-weights", *TIES_COUNTED_TWICE),
+        *("[0.0] * env.action_space.n", "[random.random() for _ in range(env.nA)]"),
+    ),
     "a high ε that decays, inverted": (
         *("epsilon-inverted", "q_learning", *DECAYED),
         *("epsilon=0.1", "epsilon=0.9", "< epsilon", "> epsilon"),
@@ -167,7 +176,7 @@ def test_a_catalogued_mistake_is_named(tmp_path, mistake, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("case", DISGUISED)
-def test_a_schedule_does_not_hide_a_mistake(tmp_path, case, seed):
+def test_a_schedule_or_a_random_start_does_not_hide_a_mistake(tmp_path, case, seed):
     mistake, *text = DISGUISED[case]
     found = finding(tmp_path, answer(*text), seed)
     assert (found.verdict, found.mistakes) == ("fail", [mistake])

@@ -9,7 +9,6 @@ from typing import Any
 
 from tdref.homework.driving import supplies
 from tdref.homework.driving.faults import CannotDrive
-from tdref.homework.driving.probe import STEPS
 from tdref.homework.driving.tables import is_number
 from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.standins import StandIn
@@ -19,6 +18,7 @@ from tdref.homework.recording import Step
 from tdref.homework.roles import RATES, TABLES, role_of, roles_of
 
 NOTHING: Any = inspect.Parameter.empty
+_STEPS = 560
 _PREDICTION = {"td0", "off_policy_td0", "mc_prediction"}
 _DICT_METHODS = {"get", "items", "keys", "values", "setdefault"}
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -113,7 +113,9 @@ class Binder:
                 role = "episodes"
             return self.trial.parameter(role) if open_default or is_number(default) else NOTHING
         if role == "steps":
-            return STEPS if default is NOTHING or (is_number(default) and default > 10) else NOTHING
+            return (
+                _STEPS if default is NOTHING or (is_number(default) and default > 10) else NOTHING
+            )
         if role in ("env", "n_states", "n_actions"):
             layout = self.layout
             sizes = {"n_states": layout.size, "n_actions": len(layout.actions)}

@@ -4,22 +4,20 @@ It ends each episode on its own schedule, so no policy can make it run for ever.
 """
 
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 
 from tdref.homework.driving.faults import Enough
-from tdref.homework.recording import Purpose, Run, Step
+from tdref.homework.driving.ties import HUB, TieMaker
+from tdref.homework.driving.watcher import Watcher
+from tdref.homework.recording import EPISODES, Purpose, Run, Step
 from tdref.homework.stalls import note_progress
-
-EPISODES = 104
-STEPS = 560
 
 _EPISODE_LIMITS = {
     "mixed": EPISODES + 3,
     "negative": EPISODES + 3,
     "time_limit": 80,
     "shared_terminal": 14,
-    "ties": 2,
+    "ties": EPISODES - 4,
 }
 _CUT_EPISODES = 12
 _STEP_LIMIT = 4000
@@ -27,7 +25,6 @@ _RUNAWAY_STEPS = 20_000
 # Short first, for a small failing case; then long, while a decaying ε is still large.
 _OPENING_LENGTHS = (2, 1, 3, 14, 18, 12, 16)
 _TIED_REWARD = -1.35
-_HUB = 0
 
 
 def draw_rates(purpose: Purpose, seed: int) -> dict[str, float]:
@@ -42,10 +39,10 @@ def draw_rates(purpose: Purpose, seed: int) -> dict[str, float]:
 
 
 class Probe:
-    """Deals the steps of one run into `run.steps`; `look()` precedes each and gives its site."""
+    """Deals the steps of one run into `run.steps`, and has the watcher look before each."""
 
-    def __init__(self, run: Run, rng: Random, look: Callable[[], int]) -> None:
-        self.run, self._rng, self._look = run, rng, look
+    def __init__(self, run: Run, rng: Random, watcher: Watcher) -> None:
+        self.run, self._rng, self._watcher = run, rng, watcher
         self.terminal = run.n_states - 1
         self.is_open = False
         self.has_time_limit = False
@@ -58,6 +55,7 @@ class Probe:
         self._limit = _EPISODE_LIMITS[run.purpose]
         # The time-limit run first brings about a tie for the best action, and then cuts episodes.
         self._seeks_tie = run.purpose == "time_limit"
+        self._ties = TieMaker(lambda: watcher.lowest_row(HUB), run.rates["alpha"], self.terminal)
         self.reset()
 
     def favoured(self, state: int) -> int:
@@ -75,8 +73,7 @@ class Probe:
             )
             self.state = next(untried, self.state)
         elif self.run.purpose == "ties":
-            self.state = _HUB
-            self._tries.clear()
+            self.state = self._ties.start()
         self._time = self._streak = 0
         self._over = self._cut = False
         return self.state
@@ -89,7 +86,7 @@ class Probe:
         if self._over or not self.recording:
             self.run.steps_after_termination += self._over
             return self._unrecorded(action)
-        site = self._look()
+        site = self._watcher.look()
         if self._time == 0 and not self._begin_episode(site):
             return self._unrecorded(action)
         self._time += 1
@@ -109,7 +106,8 @@ class Probe:
 
     def _begin_episode(self, site: int) -> bool:
         limit = self._limit * (4 if site else 1)
-        if self._site_episodes[site] >= limit or len(self.run.steps) > _STEP_LIMIT:
+        spent = self._site_episodes[site] >= limit or len(self.run.steps) > _STEP_LIMIT
+        if spent or self._ties.is_done:
             self.recording = False
             if not self.follows_through:
                 raise Enough
@@ -136,7 +134,7 @@ class Probe:
     def _deal(self, action: int) -> tuple[float, int]:
         rng, purpose = self._rng, self.run.purpose
         if purpose == "ties":
-            return self._deal_ties_at_hub(action)
+            return self._ties.deal(self.state, action)
         favoured = action == self.favoured(self.state)
         self._streak = self._streak + 1 if favoured else 0
         ends = self._time >= self._length
@@ -158,18 +156,6 @@ class Probe:
                 reward, ends = 41 * reward, False
         # Few digits where a report will quote them; then enough that no two returns tie by chance.
         return round(reward, 3 if self.episodes <= 4 else 6), self.terminal if ends else next_state
-
-    def _deal_ties_at_hub(self, action: int) -> tuple[float, int]:
-        """Tie one state's best actions within an episode, before a schedule can set them apart."""
-        if self.state != _HUB:
-            return _TIED_REWARD, _HUB
-        if list(self._tries.values()).count(1) > 1 or self._time > 24:
-            return _TIED_REWARD, self.terminal
-        self._tries[_HUB, action] += 1
-        if self._tries[_HUB, action] > 1:
-            return 4 * _TIED_REWARD, 1
-        # Each first try leads to a state that is still new, so their targets are equal.
-        return -_TIED_REWARD, min(len(self._tries), self.terminal - 1)
 
     def _deal_ties(self, action: int) -> tuple[float, int]:
         """Pay each first try alike until a state's best actions tie below zero; then lead there."""

@@ -6,10 +6,10 @@ from typing import Any
 from tdref.homework.driving.agents import DRAWS, Anatomy, build_agent
 from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
 from tdref.homework.driving.faults import CannotDrive
-from tdref.homework.driving.probe import EPISODES
 from tdref.homework.driving.stepping import Loop, Method, Pupil
 from tdref.homework.driving.tables import Lookup, is_number, read_table
 from tdref.homework.loading.syntax import Function, parameters_of, stores_entry, walk_all
+from tdref.homework.recording import EPISODES
 from tdref.homework.roles import TABLES, role_of, roles_of
 
 

@@ -7,9 +7,8 @@ from typing import Any
 from tdref.homework.driving import supplies
 from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
 from tdref.homework.driving.faults import BadAction
-from tdref.homework.driving.probe import EPISODES
 from tdref.homework.driving.tables import is_array, is_number
-from tdref.homework.recording import Step
+from tdref.homework.recording import EPISODES, Step
 from tdref.homework.roles import roles_of
 
 EXPERIENCE = (

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from tdref.homework.driving.layouts import Layout
-from tdref.homework.driving.probe import EPISODES
+from tdref.homework.recording import EPISODES
 
 _ARRAYS = ("ndarray", "matrix", "Tensor")
 

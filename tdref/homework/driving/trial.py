@@ -14,7 +14,7 @@ from tdref.homework.driving.choices import Choices
 from tdref.homework.driving.environment import ProbeEnv, ProbeSpace
 from tdref.homework.driving.layouts import Api, Layout
 from tdref.homework.driving.own_environment import Survey, take_over
-from tdref.homework.driving.probe import EPISODES, Probe, draw_rates
+from tdref.homework.driving.probe import Probe, draw_rates
 from tdref.homework.driving.tables import read_table
 from tdref.homework.driving.watcher import Watcher
 from tdref.homework.loading.entries import Way
@@ -22,7 +22,7 @@ from tdref.homework.loading.host import Loaded
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.standins import DISPLAY_MODULES, GYM_MODULES, StandIn
 from tdref.homework.loading.tuning import tunable_role
-from tdref.homework.recording import EPSILON_FLOOR, Purpose, Run
+from tdref.homework.recording import EPISODES, EPSILON_FLOOR, Purpose, Run
 from tdref.homework.roles import RATES, role_of
 
 _MAKES_ENV = re.compile(r"\.make$|(env|environment|world|grid|walk\w*|maze|cliff|lake)$", re.I)
@@ -74,7 +74,7 @@ class Trial:
         self.run.state_names = [repr(state)[:40] for state in layout.states]
         self.run.action_names = [repr(action)[:40] for action in layout.actions]
         self.watcher = Watcher(self.run, layout, plan.reach.mentions())
-        self.probe = Probe(self.run, Random(self.rng.random()), self.watcher.look)
+        self.probe = Probe(self.run, Random(self.rng.random()), self.watcher)
         self.probe.has_time_limit = "truncated" in self.api.fields
         self.probe_env = ProbeEnv(self.probe, layout, self.api, self.rng.random())
         self.env: Any = self.probe_env

@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
+from math import isfinite
 from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -75,6 +76,18 @@ class Watcher:
         self._record()
         site = tuple((id(one.f_code), one.f_lineno) for one in frames)
         return self._sites.setdefault(site, len(self._sites))
+
+    def lowest_row(self, state: int) -> list[float]:
+        """Give a state's action values at the last look, from the table that has the lowest."""
+        width = self._run.n_actions
+        rows = (
+            [float(one or 0) for one in track.latest[key][state * width : (state + 1) * width]]
+            for track in self._tracks.values()
+            for key, table in track.tables.items()
+            if table.width == width
+        )
+        finite = (row for row in rows if all(map(isfinite, row)))
+        return min(finite, key=min, default=[0.0] * width)
 
     def finish(self, result: Any, final_look: bool) -> list[float]:
         """Put the tables and series into the run; return the constants that were seen."""

@@ -104,10 +104,12 @@ class Loader:
             if isinstance(error, (Stalled, MemoryError)):
                 self._slow.add(statement)
             loaded.failures |= dict.fromkeys(statement.binds, error)
-        if imports and "numpy" in sys.modules:
-            for name, value in _RETIRED_FROM_NUMPY.items():
-                vars(sys.modules["numpy"]).setdefault(name, value)
-            sys.modules["numpy"].random.seed(random.getrandbits(32))
+        if imports:
+            seed = random.getrandbits(32)  # with or without NumPy, so that later draws are the same
+            if numpy := sys.modules.get("numpy"):
+                for name, value in _RETIRED_FROM_NUMPY.items():
+                    vars(numpy).setdefault(name, value)
+                numpy.random.seed(seed)
 
     def _cut(self, start: Statement) -> int:
         """Give the position at which the file first puts `start` to use."""
