@@ -4,6 +4,8 @@ Names load on first use, because pytest imports this package at every start, whe
 asked to check homework.
 """
 
+from tdref.lazy import load_on_first_use
+
 __all__ = [
     "TD0",
     "TERMINAL",
@@ -80,19 +82,9 @@ if TYPE_CHECKING:
     from tdref.tables import ActionValues, StateValues
     from tdref.training import History, train
 else:
-    # Lowest floor first, so that a name loads nothing above its own module.
-    _HOMES = "experience tables schedules policies environment learners training solvers batch"
-
-    def __getattr__(name: str) -> object:
-        from importlib import import_module
-
-        if name in __all__:
-            homes = (import_module(f"tdref.{home}") for home in _HOMES.split())
-            globals()[name] = next(vars(home)[name] for home in homes if name in vars(home))
-            return globals()[name]
-        if name in ("envs", "experiments", "homework", "racing", "strategies"):
-            return import_module(f"tdref.{name}")
-        raise AttributeError(f"module 'tdref' has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return [*globals(), *__all__]
+    load_on_first_use(
+        globals(),
+        # Lowest floor first, so that a name loads nothing above its own module.
+        homes="experience tables schedules policies environment learners training solvers batch",
+        subpackages="envs experiments homework racing strategies",
+    )

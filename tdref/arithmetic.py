@@ -42,6 +42,13 @@ def check_unit(name: str, value: Real) -> Real:
     return value
 
 
+def check_alpha(alpha: Real) -> Real:
+    """Return `alpha` if it is a step size, in (0, 1]."""
+    if not 0 < check_finite("alpha", alpha) <= 1:
+        raise ValueError(f"alpha must be in (0, 1], not {alpha}")
+    return alpha
+
+
 def check_count(name: str, value: int) -> int:
     """Return `value` if it is a whole number from 1 up."""
     if not isinstance(value, Integral) or value < 1:

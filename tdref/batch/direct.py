@@ -7,9 +7,9 @@ from typing import Any
 
 from tdref.arithmetic import Real, divide, total
 from tdref.batch.targets import Batch, Targets, visits
-from tdref.environment import Outcome
 from tdref.envs.from_dict import FromDict
 from tdref.experience import TERMINAL, Episode
+from tdref.outcomes import Outcome
 from tdref.solvers.model import Model
 from tdref.solvers.problem import Problem
 from tdref.tables import StateValues

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tdref.arithmetic import Real, check_count, check_finite, total
+from tdref.arithmetic import Real, check_alpha, check_count, total
 from tdref.batch.targets import Batch, Targets, visits
 from tdref.experience import TERMINAL, Episode
 from tdref.tables import StateValues
@@ -42,8 +42,7 @@ def repeated_batch_mc(
 
 
 def _repeat(targets: Targets, alpha: Real, initial: Real, passes: int | None) -> StateValues[Any]:
-    if not 0 < check_finite("alpha", alpha) <= 1:
-        raise ValueError(f"alpha must be in (0, 1], not {alpha}")
+    check_alpha(alpha)
     v = {later: initial for own in targets.values() for *_, later in own}
     v |= {**dict.fromkeys(targets, initial), TERMINAL: 0}
     if passes is None:

@@ -1,8 +1,9 @@
 """`tdref figure`: reproduce a figure, as a summary, JSON, a picture or a table."""
 
 import csv
+import io
 import json
-import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -16,10 +17,14 @@ from tdref.cli.progress import Progress
 from tdref.experiments import FIGURES, Figure, reproduce
 from tdref.experiments.registry import find
 from tdref.extras import require
+from tdref.files import OutputFile
 from tdref.terminal.figure_summary import summarize
 from tdref.terminal.text import printable
 
 SETTINGS = ("runs", "episodes", "steps", "alpha", "track", "seed")
+
+_COLUMNS = "series,x,y,se"
+_SIGNATURE = re.compile(rf"{_COLUMNS}\r?\n|.*{plots.MARK}".encode(), re.DOTALL)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,8 +52,7 @@ def run(arguments: Namespace) -> int:
         return 0
 
     settings = _applicable(given, arguments.name)
-    if arguments.out:
-        _check_output(arguments.out)
+    output = _output_file(arguments.out) if arguments.out else None
     start = monotonic()
     with Progress(f"{arguments.name}: runs") as progress:
         figure = reproduce(
@@ -60,8 +64,8 @@ def run(arguments: Namespace) -> int:
             **settings,
         )
     try:
-        if arguments.out:
-            _write(figure, arguments.out)
+        if output:
+            output.write(_contents(figure, output.path.suffix.lower()[1:]))
     finally:  # If the disk has filled up meanwhile, the numbers are still shown.
         if arguments.format == "json":
             print(json.dumps({"name": arguments.name, **figure.as_dict()}, allow_nan=False))
@@ -81,35 +85,27 @@ def _applicable(given: dict[str, Any], name: str) -> dict[str, Any]:
     return {setting: value for setting, value in given.items() if setting in taken}
 
 
-def _check_output(path: Path) -> None:
+def _output_file(path: Path) -> OutputFile:
     """Meet any trouble with the file now, and not after an hour's work."""
     if path.suffix.lower() not in (".png", ".svg", ".csv"):
         raise ValueError(f"cannot write {path}: --out must end in .png, .svg or .csv")
     if path.suffix.lower() != ".csv":
         require("matplotlib", extra="plot")
-    if not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-    existed = os.path.lexists(path)
-    try:
-        path.open("ab").close()
-    except OSError as error:
-        raise ValueError(f"cannot write {path}: {error.strerror}") from None
-    if not existed:
-        path.unlink()
+    file = OutputFile(path, "a figure", _SIGNATURE)
+    file.check()
+    return file
 
 
-def _write(figure: Figure, path: Path) -> None:
-    if path.suffix.lower() != ".csv":
-        plots.save(figure, path)
-        return
-    with path.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(["series", "x", "y", "se"])
-        for label, series in figure.series.items():
-            errors: Sequence[object] = series.se or [""] * len(series.x)
-            table.writerows(
-                [label, *point] for point in zip(series.x, series.y, errors, strict=True)
-            )
+def _contents(figure: Figure, form: str) -> bytes:
+    if form != "csv":
+        return plots.render(plots.draw(figure), form)
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(_COLUMNS.split(","))
+    for label, series in figure.series.items():
+        errors: Sequence[object] = series.se or [""] * len(series.x)
+        table.writerows([label, *point] for point in zip(series.x, series.y, errors, strict=True))
+    return text.getvalue().encode()
 
 
 def _list_as_text() -> str:

@@ -97,13 +97,9 @@ def _start_values(run: Run) -> list[str]:
 
 
 def _short(value: float) -> str:
-    return (
-        f"{value:.2f}"
-        if abs(value) < 999
-        else f"{value:.0f}"
-        if abs(value) < 99_999
-        else f"{value:.0e}"
-    )
+    if abs(value) < 999:
+        return f"{value:.2f}"
+    return f"{value:.0f}" if abs(value) < 99_999 else f"{value:.0e}"
 
 
 def _verdict(score: Score) -> list[str]:

@@ -6,7 +6,8 @@ from random import Random
 
 from tdref.arithmetic import Real, check_count, check_finite
 from tdref.chance import Lottery
-from tdref.environment import Environment, Move, Outcome, Simulator
+from tdref.environment import Environment, Move, Simulator
+from tdref.outcomes import Outcome
 from tdref.tables import UnknownAction
 
 Cars = tuple[int, int]

@@ -6,15 +6,9 @@ from typing import Any
 
 from tdref.arithmetic import check_count, check_finite
 from tdref.chance import check_distribution
-from tdref.environment import (
-    Environment,
-    check_is_environment,
-    check_size,
-    describe,
-    split_outcomes,
-    split_starts,
-)
+from tdref.environment import Environment, check_is_environment, check_size
 from tdref.experience import TERMINAL
+from tdref.outcomes import describe, split_outcomes, split_starts
 from tdref.tables import ordered_actions
 
 
@@ -25,7 +19,7 @@ def check_environment(env: Environment[Any, Any], *, steps: int = 1000) -> None:
     against the model, and against a second run from the same seed.
     """
     check_count("steps", steps)
-    starts = _possible(*split_starts(check_is_environment(env)))
+    starts = _possible(*split_starts(check_is_environment(env).starts()))
     successors = _checked_successors(env, starts)
     listed = list(env.states())
     if len(set(listed)) < len(listed) or TERMINAL in listed:

@@ -5,8 +5,9 @@ from typing import Any
 
 from tdref.arithmetic import Real
 from tdref.chance import check_distribution
-from tdref.environment import Environment, Outcome, describe, split_outcomes, unknown_state
+from tdref.environment import Environment, unknown_state
 from tdref.experience import TERMINAL, A, S
+from tdref.outcomes import Outcome, describe, split_outcomes
 from tdref.tables import ordered_actions
 
 _FIRST: Any = object()

@@ -4,8 +4,9 @@ from collections import Counter
 from fractions import Fraction
 
 from tdref.arithmetic import Real
-from tdref.environment import Environment, Outcome, unknown_state
+from tdref.environment import Environment, unknown_state
 from tdref.experience import TERMINAL, Terminal
+from tdref.outcomes import Outcome
 
 Cell = tuple[int, int]
 

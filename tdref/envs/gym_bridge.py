@@ -5,16 +5,10 @@ from random import Random
 from typing import Any
 
 from tdref.arithmetic import Real, check_count
-from tdref.environment import (
-    Environment,
-    Move,
-    Outcome,
-    Simulator,
-    check_is_environment,
-    unknown_state,
-)
+from tdref.environment import Environment, Move, Simulator, check_is_environment, unknown_state
 from tdref.experience import TERMINAL
 from tdref.extras import require
+from tdref.outcomes import Outcome
 
 # Any other wrapper may change observations, actions or rewards, and P would not show it.
 _NEUTRAL_WRAPPERS = (

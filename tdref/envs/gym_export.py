@@ -8,8 +8,9 @@ from typing import Any
 import gymnasium
 import numpy
 
-from tdref.environment import Environment, Outcome
+from tdref.environment import Environment
 from tdref.experience import TERMINAL
+from tdref.outcomes import Outcome
 from tdref.tables import ordered_actions
 
 

@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 from tdref.arithmetic import Real, check_unit
-from tdref.environment import Environment, Outcome, unknown_state
+from tdref.environment import Environment, unknown_state
 from tdref.experience import TERMINAL
+from tdref.outcomes import Outcome
 
 
 class InfiniteVariance(Environment[str, str]):

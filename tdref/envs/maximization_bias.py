@@ -4,8 +4,9 @@ from fractions import Fraction
 from random import Random
 
 from tdref.arithmetic import Real, check_count, check_finite
-from tdref.environment import Environment, Move, Outcome, Simulator, unknown_state
+from tdref.environment import Environment, Move, Simulator, unknown_state
 from tdref.experience import TERMINAL
+from tdref.outcomes import Outcome
 
 
 class MaximizationBias(Environment[str, str | int]):

@@ -6,10 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from tdref.arithmetic import Real
-from tdref.environment import Environment, Outcome, unknown_state
+from tdref.environment import Environment, unknown_state
 from tdref.envs.racetrack_grid import Cell, Track, find_track
 from tdref.envs.racetrack_text import FINISH, ROAD, START, WALL
 from tdref.experience import TERMINAL, Terminal
+from tdref.outcomes import Outcome
 from tdref.tables import UnknownAction
 
 State = tuple[int, int, int, int]  # row, column, vy, vx

@@ -5,8 +5,9 @@ from itertools import count, islice, product
 from string import ascii_uppercase
 
 from tdref.arithmetic import Real, check_count, check_finite
-from tdref.environment import Environment, Outcome, unknown_state
+from tdref.environment import Environment, unknown_state
 from tdref.experience import TERMINAL
+from tdref.outcomes import Outcome
 
 HALF = Fraction(1, 2)
 

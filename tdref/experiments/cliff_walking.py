@@ -66,9 +66,8 @@ def _favourite_path(result: Averages) -> list[Any]:
     env = CliffWalking()
     pairs = [(state, action) for state in env.states() for action in env.actions(state)]
     votes = dict(zip(pairs, result["votes"].means, strict=True))
-    return follow(
-        env, dict(sorted(votes, key=votes.__getitem__))
-    )  # a later pair replaces an earlier
+    favourites = dict(sorted(votes, key=votes.__getitem__))  # a later pair replaces an earlier
+    return follow(env, favourites)
 
 
 def cliff(

@@ -7,7 +7,6 @@ number. And runs are averaged in blocks whose bounds and order depend only on th
 from __future__ import annotations
 
 import math
-import os
 import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -18,6 +17,7 @@ from random import Random
 from typing import TypeVar
 
 from tdref.arithmetic import check_count
+from tdref.cores import usable_cores
 from tdref.experiments.averages import Average
 
 K = TypeVar("K", bound=Hashable)
@@ -174,7 +174,7 @@ def _cores() -> int:
 
     if current_process().daemon:  # The worker of another pool, which may not have children.
         return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable_cores()
 
 
 ALL_CORES = Runner()

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from tdref.homework.reply import MAX_BYTES, Reply, decode
 
 # The child imports this very tdref, installed or not, and nothing from its scratch folder.
-# The child imports this very tdref, installed or not, and nothing from its scratch folder.
 _START = (
     "import sys; rest = [*filter(None, sys.path)]; sys.path[:] = [sys.argv[1]]; import tdref; "
     "sys.path[:] = rest; from tdref.homework.child import main; main()"

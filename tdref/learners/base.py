@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias
 
-from tdref.arithmetic import Real, check_finite, check_unit, divide
+from tdref.arithmetic import Real, check_alpha, check_finite, check_unit, divide
 from tdref.experience import A, Episode, S, Transition
 from tdref.policies import Policy
 from tdref.schedules import Clock, Schedule
@@ -25,14 +25,6 @@ class Behavior(NamedTuple):
     def probabilities(self, state: Any) -> dict[Any, Real]:
         """Give b(·|state)."""
         return self.policy.probabilities(self.q[state], state)
-
-
-def _check_alpha(alpha: Real) -> Real:
-    if callable(alpha):
-        raise ValueError(f"alpha is a function, {alpha!r}: wrap it in ByEpisode or ByVisit")
-    if not 0 < check_finite("alpha", alpha) <= 1:
-        raise ValueError(f"alpha must be in (0, 1], not {alpha}")
-    return alpha
 
 
 class Learner(ABC):
@@ -57,8 +49,10 @@ class Learner(ABC):
 
     @alpha.setter
     def alpha(self, alpha: Any) -> None:
+        if callable(alpha):
+            raise ValueError(f"alpha is a function, {alpha!r}: wrap it in ByEpisode or ByVisit")
         varies = isinstance(alpha, Schedule) or (alpha is None and self.averages)
-        self._constant_alpha = None if varies else _check_alpha(alpha)
+        self._constant_alpha = None if varies else check_alpha(alpha)
         self._alpha: Real | Schedule | None = alpha
 
     @abstractmethod
@@ -80,7 +74,7 @@ class Learner(ABC):
     def _step_size(self, error: Real, table: Estimates[K], key: K) -> Real:
         check_finite("a reward", error)  # before the visit is counted
         if isinstance(self._alpha, Schedule):
-            return _check_alpha(self._alpha.use(self.clock, (table.name, key)))
+            return check_alpha(self._alpha.use(self.clock, (table.name, key)))
         assert self._alpha is not None
         return self._alpha
 

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 __all__ = ["draw", "render", "save"]
 
+MARK = "tdref figure"
+"""Written into each file, so that a later run knows which files it may replace."""
+
 
 def draw(
     figure: Figure,
@@ -42,7 +45,7 @@ def render(drawing: matplotlib.figure.Figure, format: str, *, transparent: bool 
         raise ValueError(f"a plot is png or svg, not {format!r}")
     contents = BytesIO()
     with require("matplotlib", extra="plot").rc_context({"svg.hashsalt": "tdref"}):
-        metadata = {"Date": None} if format == "svg" else None
+        metadata = {"Date": None, "Creator": MARK} if format == "svg" else {"Software": MARK}
         drawing.savefig(
             contents, format=format, dpi=160, transparent=transparent, metadata=metadata
         )

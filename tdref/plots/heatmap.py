@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tdref.envs.racetrack_grid import Track
 from tdref.envs.racetrack_text import FINISH, ROAD, START, WALL
 from tdref.extras import require
-from tdref.racing.files import OutputFile
+from tdref.files import OutputFile
 from tdref.racing.table import CellValues
 
 if TYPE_CHECKING:

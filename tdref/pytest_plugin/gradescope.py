@@ -1,16 +1,18 @@
 """`pytest --homework-gradescope FILE`: keep Gradescope's results.json in step with the run."""
 
+import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
+from tdref.files import OutputFile
 from tdref.homework.classroom.gradescope import Grade, as_gradescope
 from tdref.pytest_plugin.verdicts import REPORT
 from tdref.terminal.text import printable
 
 _NOT_RUN = "The autograder stopped before this test had finished."
 _BROKEN = "The assignment's tests could not be loaded. Please tell the course staff."
+_SIGNATURE = re.compile(rb'\s*\{.*"(score|output|tests)"', re.DOTALL)
 
 
 class GradescopeResults:
@@ -19,14 +21,15 @@ class GradescopeResults:
     def __init__(self, config: pytest.Config) -> None:
         if config.getoption("numprocesses", None):
             raise pytest.UsageError("--homework-gradescope cannot be used with -n")
-        self._path: Path = config.invocation_params.dir / config.option.homework_gradescope
+        path = config.invocation_params.dir / config.option.homework_gradescope
+        self._file = OutputFile(path, "a file of results", _SIGNATURE)
         self._grades: dict[str, Grade] = {}
         self._errors: list[str] = []
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             self._write()
         except OSError as error:
-            raise pytest.UsageError(f"cannot write {self._path}: {error.strerror}") from None
+            raise pytest.UsageError(str(error)) from None
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         """Keep the errors of a test file that does not load."""
@@ -51,9 +54,7 @@ class GradescopeResults:
     def _write(self) -> None:
         loaded = self._grades and not self._errors
         output = "" if loaded else "\n\n".join([_BROKEN, *self._errors])
-        draft = self._path.with_name(self._path.name + ".part")
-        draft.write_text(as_gradescope(self._grades.values(), output), encoding="utf-8")
-        draft.replace(self._path)
+        self._file.write(as_gradescope(self._grades.values(), output).encode())
 
 
 def _points(test: pytest.Item) -> float:

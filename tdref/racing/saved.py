@@ -11,7 +11,7 @@ from typing import Any
 from tdref.arithmetic import Real
 from tdref.envs.racetrack import ACTIONS, Action, Racetrack, State
 from tdref.envs.racetrack_grid import Track
-from tdref.racing.files import OutputFile
+from tdref.files import OutputFile
 from tdref.racing.run import Run, Training
 from tdref.racing.settings import LARGEST_NUMBER, Settings
 from tdref.racing.table import Table

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tdref import learners
-from tdref.arithmetic import check_count, check_finite, check_unit
+from tdref.arithmetic import check_alpha, check_count, check_finite, check_unit
 from tdref.envs.racetrack import ACTIONS, Action, State
 from tdref.learners.base import ControlLearner
 from tdref.policies import EpsilonGreedy
@@ -58,8 +58,8 @@ class Settings:
         for name, count in ("episodes", self.episodes), ("steps", self.steps), ("n", self.n):
             if count is not None:
                 check_count(name, count)
-        if self.alpha is not None and not 0 < check_finite("alpha", self.alpha) <= 1:
-            raise ValueError(f"alpha must be in (0, 1], not {self.alpha}")
+        if self.alpha is not None:
+            check_alpha(self.alpha)
         check_unit("epsilon", self.epsilon)
         check_unit("gamma", self.gamma)
         if not -LARGEST_NUMBER <= check_finite("initial", self.initial) <= LARGEST_NUMBER:

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Generic
 
 from tdref.arithmetic import Real
-from tdref.environment import Environment, OutcomeReader, check_size, split_starts, sure_outcome
+from tdref.environment import Environment, check_size
 from tdref.experience import TERMINAL, A, S
+from tdref.outcomes import OutcomeReader, split_starts, sure_outcome
 from tdref.solvers.precision import Gamble
 from tdref.tables import ordered_actions
 
@@ -53,7 +54,7 @@ class Model(Generic[S, A]):
         if type(env).states is not Environment.states:
             for state in env.states():
                 self._nodes[state]
-        starts = [(p, 0, state) for p, state in zip(*split_starts(env), strict=True)]
+        starts = [(p, 0, state) for p, state in zip(*split_starts(env.starts()), strict=True)]
         _, self.start = self._reader.prepare("the start states", starts)
         self._read(env)
         self.size = self._nodes.size

@@ -78,6 +78,15 @@ def test_png(figure, tmp_path):
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.csv"])
+def test_a_figure_replaces_an_earlier_one(figure, tmp_path, name):
+    contents = set()
+    for seed in 1, 2:
+        assert figure(*SMALL, "--seed", seed, "--out", tmp_path / name)[0] == 0
+        contents.add((tmp_path / name).read_bytes())
+    assert len(contents) == 2
+
+
 def test_a_plot_has_labels_bands_and_the_exact_value():
     result = reproduce("maximization-bias", runs=20, episodes=15)
     [axes] = plots.draw(result, theme="dark").axes
@@ -113,10 +122,10 @@ def test_a_drawing_gives_the_same_bytes_each_time_whatever_its_title():
         (["driving-home", "--alpha", "nan"], "alpha must be"),
         (["racetrack", "--track", "nowhere.txt"], "nowhere.txt"),
         ([*ENDLESS, "--out", "a.pdf"], ".png, .svg or .csv"),
-        ([*ENDLESS, "--out", "missing/a.png"], "there is no folder missing"),
+        ([*ENDLESS, "--out", "missing/a.png"], "its folder does not exist"),
         ([*ENDLESS, "--out", "folder.png"], "cannot write folder.png"),
         (["cliff", "--runs", "0", "--out", "new.csv"], "runs must be"),
-        (["cliff", "--runs", "0", "--out", "old.csv"], "runs must be"),
+        ([*ENDLESS, "--out", "old.csv"], "is not a figure that tdref wrote"),
     ],
 )
 def test_a_wrong_call_gets_one_line_and_touches_no_file(

@@ -106,7 +106,7 @@ def main(targets):
         for line in listing.read_text(encoding="utf-8").splitlines()
         if line and not line.startswith("#")
     )
-    tally = Counter()
+    tally, alive = Counter(), []
     with (
         tempfile.TemporaryDirectory() as scratch,
         ProcessPoolExecutor(None, get_context("fork"), enter_own_copy, [scratch]) as pool,
@@ -120,10 +120,14 @@ def main(targets):
             for mutant in mutants(source)
         ]
         for name, line, run in runs:
-            alive = "equivalent" if name.startswith(equivalent) else "survived"
-            tally[fate := alive if run.result() else "killed"] += 1
+            listed = "equivalent" if name.startswith(equivalent) else "survived"
+            tally[fate := listed if run.result() else "killed"] += 1
+            alive += [name] * run.result()
             if fate == "survived":
                 print(f"{name}  (line {line})", flush=True)
+    for line in equivalent:
+        if line.split()[0] in files and not any(name.startswith(line) for name in alive):
+            print(f"listed, but killed or gone: {line}")
     print(", ".join(f"{tally[fate]} {fate}" for fate in ("killed", "equivalent", "survived")))
     return 1 if tally["survived"] else 0
 

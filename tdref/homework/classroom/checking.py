@@ -1,11 +1,11 @@
 """Check every file of a class, several at a time."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
+from tdref.cores import usable_cores
 from tdref.homework import check_submission
 from tdref.homework.classroom.collating import ClassResults, collate
 from tdref.homework.classroom.finding import Found
@@ -32,7 +32,7 @@ def check_class(
 ) -> ClassResults:
     """Give each student their results. However this ends, no submission is left running."""
     files = list(dict.fromkeys(file for hand_in in found.hand_ins for file in hand_in.code))
-    with ThreadPoolExecutor(_cores()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         checks = {}
         try:
             for file in files:
@@ -63,9 +63,3 @@ def _check_file(file: Path, options: Options) -> list[Result]:
             Result(str(file), None, algorithm, "unchecked", message=message)
             for algorithm in algorithms or (None,)
         ]
-
-
-def _cores() -> int:
-    """The cores that this process may use, which on a shared server can be few of the machine's."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
