@@ -18,7 +18,8 @@ def test_unasked_it_loads_nothing_of_the_checker(run_pytest, tmp_path):
     test = """
 import sys
 def test_modules():
-    assert [m for m in sys.modules if m.startswith("tdref.")] == ["tdref.pytest_plugin"]
+    loaded = {m for m in sys.modules if m.startswith("tdref.")}
+    assert loaded == {"tdref.lazy", "tdref.pytest_plugin"}
 """
     status, output = run_pytest(write(tmp_path, {"test_it.py": test}))
     assert status == 0, output

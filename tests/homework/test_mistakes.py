@@ -118,6 +118,17 @@ DISGUISED = {
         *("expectation-weights", *TIES_COUNTED_TWICE),
         *("[0.0] * env.action_space.n", "[random.random() for _ in range(env.nA)]"),
     ),
+    "a dropped old value, with a decaying α": (
+        *("old-value-dropped", "sarsa", "+= alpha *", "= alpha / (1 + k / 9) *"),
+    ),
+    "a mean that is stored as an integer": (
+        *("integer-table", "mc_prediction"),
+        *("sum(seen) / len(seen)", "int(sum(seen) / len(seen))"),
+    ),
+    "a choice by the sum at the wrong state": (
+        *("target-from-current-state", "double_expected_sarsa"),
+        *("weights(own[s2]", "weights([x + y for x, y in zip(Q1[s], Q2[s])]"),
+    ),
     "a high ε that decays, inverted": (
         *("epsilon-inverted", "q_learning", *DECAYED),
         *("epsilon=0.1", "epsilon=0.9", "< epsilon", "> epsilon"),
@@ -176,10 +187,23 @@ def test_a_catalogued_mistake_is_named(tmp_path, mistake, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("case", DISGUISED)
-def test_a_schedule_or_a_random_start_does_not_hide_a_mistake(tmp_path, case, seed):
+def test_a_mistake_in_disguise_is_named(tmp_path, case, seed):
     mistake, *text = DISGUISED[case]
     found = finding(tmp_path, answer(*text), seed)
     assert (found.verdict, found.mistakes) == ("fail", [mistake])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("next-action-resampled", "alpha-swapped"),
+        ("max-starts-at-zero", "old-value-dropped"),
+        ("gamma-on-reward", "last-visit"),
+    ],
+)
+def test_two_mistakes_at_once_are_both_named(tmp_path, first, second):
+    found = finding(tmp_path, answer(*MISTAKEN[first], *MISTAKEN[second][1:]))
+    assert (found.verdict, set(found.mistakes)) == ("fail", {first, second})
 
 
 @pytest.mark.parametrize("seed", SEEDS)

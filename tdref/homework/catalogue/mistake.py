@@ -28,6 +28,15 @@ class Change:
     ignores: str | None = None
     both_tables: bool = False
 
+    def and_also(self, other: "Change") -> "Change | None":
+        """Give both changes at once, unless they replace the same part."""
+        own, added = ({k: v for k, v in vars(one).items() if v} for one in (self, other))
+        if own.keys() & added.keys() - {"sees"}:
+            return None
+        if (first := self.sees) and (second := other.sees):
+            added["sees"] = lambda update: (two for one in first(update) for two in second(one))
+        return Change(**own | added)
+
 
 @dataclass(frozen=True)
 class Mistake:

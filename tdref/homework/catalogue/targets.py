@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import add
 from statistics import fmean
 
 from tdref.experience import discounted_returns
 from tdref.homework.catalogue.mistake import Change, Mistake
 from tdref.homework.results import ALGORITHMS
-from tdref.homework.updates import DOUBLE, EXPECTED, TD, TD_CONTROL, Update, best_actions
+from tdref.homework.updates import DOUBLE, EXPECTED, TD, TD_CONTROL, Update, Values, best_actions
 
 Weights = Callable[[float, int], tuple[float, float]]
 """From ε and the number of actions, the weights of the best action and of each other one."""
@@ -17,17 +18,25 @@ def _any_next_action(u: Update) -> list[Update]:
     return [u._replace(next_action=action) for action in range(len(u.row))]
 
 
+def _guides_at_current_state(u: Update) -> list[Values]:
+    table, state, _ = u.key
+    own = u.rows(table, state)
+    if u.algorithm != "double_expected_sarsa":
+        return [own]
+    return [own, tuple(map(add, own, u.rows(1 - table, state)))]
+
+
 def _row_at_current_state(u: Update) -> list[Update]:
     table, state, _ = u.key
     row = u.rows(1 - table if u.algorithm in DOUBLE else table, state)
-    return [u._replace(row=row, guide=u.rows(table, state))]
+    return [u._replace(row=row, guide=guide) for guide in _guides_at_current_state(u)]
 
 
 def _choice_at_current_state(u: Update) -> list[Update]:
-    guide = u.rows(*u.key[:2])
+    guides = _guides_at_current_state(u)
     if u.algorithm == "q_learning":
-        return [u.worth(u.row[action]) for action in best_actions(guide)]
-    return [u._replace(guide=guide)]
+        return [u.worth(u.row[action]) for action in best_actions(guides[0])]
+    return [u._replace(guide=guide) for guide in guides]
 
 
 def _any_action_credited(u: Update) -> Iterator[Update]:

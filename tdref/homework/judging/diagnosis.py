@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from tdref.homework.catalogue import MISTAKES, Change, Mistake
+from tdref.homework.catalogue import MISTAKES
 from tdref.homework.judging.conduct import check_policy, uniform_policy
 from tdref.homework.judging.finding import Finding
+from tdref.homework.judging.naming import name_harder, name_mistakes
 from tdref.homework.judging.search import Search, all_hold, replay
 from tdref.homework.judging.td_replay import TDReplay
 from tdref.homework.judging.theory import Fit
@@ -26,7 +27,7 @@ def diagnose(
             return _other_algorithm(searches, algorithms[0], other)
     suspects = [one for one in algorithms if searches[0].traces(one)]
     shared = any(trace.is_named and trace.tables[0].shares_rows for trace in traces)
-    named = {one: ["shared-rows"] if shared else _mistakes(searches, one) for one in suspects}
+    named = {one: ["shared-rows"] if shared else name_mistakes(searches, one) for one in suspects}
     evidence = {one: fit for one in suspects if (fit := _earliest_mismatch(searches, one))}
     if not evidence:
         return _no_table_for(algorithms[0], traces[0])
@@ -38,14 +39,17 @@ def diagnose(
         return exact, bool(named[algorithm]), max(agreed, evidence[algorithm].verified)
 
     algorithm = max(evidence, key=rank) if len(evidence) > 1 else next(iter(evidence))
-    fit, mistakes = evidence[algorithm], named[algorithm]
+    fit, mistakes = evidence[algorithm], named[algorithm] or name_harder(searches, algorithm)
     doubt = _doubt(recording, fit, mistakes, claimed)
     if doubt:
         grounds = f"The numbers are not those of {TITLES[algorithm]} as tdref reads them. {doubt}"
         return Finding(
             "unchecked", grounds, algorithm=algorithm if claimed else None, adapter_helps=True
         )
-    return Finding("fail", "", mistakes, algorithm=algorithm, fit=fit)
+    if not mistakes and not fit.trace.is_fractional:  # the probe's rewards are not whole
+        mistakes = ["integer-table"]
+    together = "It makes two mistakes at once." * (len(mistakes) > 1 and not named[algorithm])
+    return Finding("fail", together, mistakes, algorithm=algorithm, fit=fit)
 
 
 def _unchanged(traces: list[Trace], algorithms: Sequence[str]) -> Finding:
@@ -64,7 +68,7 @@ def _other_algorithm(searches: list[Search], claim: str, other: str) -> Finding:
     if claim == "off_policy_td0" and "policy" not in searches[0].run.policies:
         return _no_table_for(claim, searches[0].singles[0])
     grounds = f"Every update is that of {TITLES[other]}, not of {TITLES[claim]}."
-    exact = [one for one in _mistakes(searches, claim) if not MISTAKES[one].loose]
+    exact = [one for one in name_mistakes(searches, claim) if not MISTAKES[one].loose]
     mistakes = ["wrong-algorithm", *exact]
     return Finding(
         "fail", grounds, mistakes, algorithm=claim, fit=_earliest_mismatch(searches, claim)
@@ -79,25 +83,6 @@ def _no_table_for(algorithm: str, trace: Trace) -> Finding:
     return Finding(
         "unchecked", f"The code ran, but tdref could not find {needs}.", adapter_helps=True
     )
-
-
-def _mistakes(searches: list[Search], algorithm: str) -> list[str]:
-    """Give the mistakes that reproduce every number of every run."""
-
-    def explains(mistake: Mistake) -> bool:
-        changes = [one for one in mistake.changes if _applies(one, algorithm)]
-        return any(all(search.explain(algorithm, one) for search in searches) for one in changes)
-
-    possible = [one for one in MISTAKES.values() if algorithm in one.algorithms]
-    exact = [one.id for one in possible if not one.loose and explains(one)]
-    return exact or [one.id for one in possible if one.loose and explains(one)][:1]
-
-
-def _applies(change: Change, algorithm: str) -> bool:
-    general = change.writes or change.steps or change.ignores
-    if algorithm in MONTE_CARLO:
-        return bool(general or change.returns or change.visits or change.weights)
-    return bool(general or change.sees or change.both_tables)
 
 
 def _earliest_mismatch(searches: list[Search], algorithm: str) -> Fit | None:

@@ -18,7 +18,7 @@ class MonteCarloReplay:
 
     def __init__(self, trace: Trace, theory: Theory, only: Key | None = None) -> None:
         self._trace, self._theory, self._only = trace, theory, only
-        self._steps = theory.steps(trace)
+        self._steps = trace.steps_as(theory.change.steps)
         self._oracle = Oracle(trace.width)
         self._visits: Counter[object] = Counter()
         self._unknown: set[Key] = set()

@@ -64,8 +64,13 @@ def _series_rates(trace: Trace, values: list[float], by_episode: bool) -> list[R
     return [rate(0), rate(1)] if by_episode else [rate(0, 1)]
 
 
-def infer(samples: Iterable[tuple[Moment, float, float]], tolerance: float) -> Rate | None:
-    """Find the law of a rate that was solved for: constant, or a function of one count."""
+def infer(
+    samples: Iterable[tuple[Moment, float, float]], tolerance: float, patient: bool
+) -> Rate | None:
+    """Find the law of a rate that was solved for: constant, or a function of one count.
+
+    Unless `patient`, a rate that has stood still for a while is taken to be constant.
+    """
     slack = 500 * tolerance
     values: list[tuple[float, float]] = []
     laws: dict[str, dict[int, tuple[float, float]]] = {count: {} for count in (*_COUNTS, "time")}
@@ -82,11 +87,12 @@ def infer(samples: Iterable[tuple[Moment, float, float]], tolerance: float) -> R
                 del laws[count]
         if not laws:
             return None
+        if not patient and len(values) == 2 * _MIN_REPEATS and _is_steady(values, slack):
+            break
     if len(values) < 2 * _MIN_REPEATS:
         return None
-    surest = max(values)[1]
-    if all(abs(value - surest) <= slack for _, value in values):
-        return Rate.fixed(surest)
+    if _is_steady(values, slack):
+        return Rate.fixed(max(values)[1])
     tested = (c for c, law in laws.items() if c == "time" or len(values) - len(law) >= _MIN_REPEATS)
     count = next(tested, "")
     return (
@@ -94,6 +100,11 @@ def infer(samples: Iterable[tuple[Moment, float, float]], tolerance: float) -> R
         if count
         else None
     )
+
+
+def _is_steady(values: list[tuple[float, float]], slack: float) -> bool:
+    surest = max(values)[1]
+    return all(abs(value - surest) <= slack for _, value in values)
 
 
 def _lawful(law: dict[int, float], count: str) -> Rate:

@@ -78,10 +78,12 @@ class Search:
                     failed += [fit] if trace is traces[0] and fit.mismatch and not infers else []
         return max(failed, key=lambda fit: fit.verified, default=None)
 
-    def explain(self, algorithm: str, change: Change) -> Fit | None:
-        """Give a fit that holds for the algorithm with this one thing changed."""
-        for trace in self.traces(algorithm)[:_SUSPECTS]:
-            fits = self._fits(trace, algorithm, change, False) if any(trace.changes) else ()
+    def explain(self, algorithm: str, change: Change, infers: bool = False) -> Fit | None:
+        """Give a fit that holds for the algorithm with this change, and given or inferred rates."""
+        for trace in [one for one in self.traces(algorithm)[:_SUSPECTS] if any(one.changes)]:
+            fits = (
+                self._fits(trace, algorithm, change, infers) if trace.is_live or not infers else ()
+            )
             if fit := next((one for one in fits if one.holds), None):
                 return fit
         return None
@@ -163,7 +165,10 @@ class Search:
             )
             for theory in dict.fromkeys(freed):
                 with suppress(ValueError, ArithmeticError):
-                    rate = rates.infer(replay(trace, theory).sample(role), trace.tolerance)
+                    samples = replay(trace, theory).sample(role)
+                    # Mistakes are many, so each gets only a short look for a rate that moves.
+                    patient = theory.change is BOOK
+                    rate = rates.infer(samples, trace.tolerance, patient)
                     free = role not in self.run.firm and rate and 1e-6 < rate.first < 1 - 1e-6
                     if rate and (rate.kind != "constant" or free):
                         yield theory.with_rate(role, rate)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
-from tdref.homework.judging.theory import BOOK, Fit, Mismatch, Theory, first_difference
+from tdref.homework.judging.theory import BOOK, Fit, Mismatch, Rate, Theory, first_difference
 from tdref.homework.judging.trace import Entries, Moment, Trace
 from tdref.homework.updates import DOUBLE, EXPECTED, Key, Move, Oracle, Update, Values, best_actions
 
@@ -18,7 +18,7 @@ class TDReplay:
 
     def __init__(self, trace: Trace, theory: Theory) -> None:
         self._trace, self._theory = trace, theory
-        self._steps = theory.steps(trace)
+        self._steps = trace.steps_as(theory.change.steps)
         self._oracle = Oracle(trace.width)
 
     def fit(self) -> Fit:
@@ -50,6 +50,7 @@ class TDReplay:
     def sample(self, role: str) -> Iterator[tuple[Moment, float, float]]:
         """Solve each update that can be told apart for the rate `role`; it enters linearly."""
         trace, table = self._trace, self._trace.start(self._theory.default)
+        tries = [TDReplay(trace, self._theory.with_rate(role, Rate.fixed(x))) for x in (0.25, 0.75)]
         waiting: list[int] = []
         for t, seen in enumerate(trace.changes):
             waiting.append(t)
@@ -59,8 +60,9 @@ class TDReplay:
             settled = not trace.starts_at_random or t > len(trace.steps) // 2
             alone = self._independent(waiting) if len(waiting) > 1 else waiting
             for one, key in product(alone if settled else (), seen):
-                low, high = self._line(table, one, key, role)
-                if abs(high - low) > 0.01:
+                lines = set(zip(*(at._new_values(table, one, key) for at in tries), strict=False))
+                low, high = lines.pop() if len(lines) == 1 else (0.0, 0.0)
+                if abs(high - low) > 0.01 and not self._is_cut_off(one):
                     yield (
                         trace.moments[one],
                         0.25 + (seen[key] - low) / (high - low) / 2,
@@ -79,18 +81,8 @@ class TDReplay:
             and self._steps[t].next_state not in states[:position]
         ]
 
-    def _line(self, table: Entries, t: int, key: Key, role: str) -> tuple[float, float]:
-        """Give the entry's new value at the rates 0.25 and 0.75; zeros if that is not clear."""
-
-        def new_value(update: Update, rate: float) -> float:
-            tried = (
-                update._replace(alpha=rate) if role == "alpha" else update._replace(epsilon=rate)
-            )
-            return self._oracle.move(tried).new
-
-        updates = (u for one in self._updates(table, t, key[0]) for u in self._tie_breaks(one))
-        lines = {(new_value(u, 0.25), new_value(u, 0.75)) for u in updates if u.key == key}
-        return lines.pop() if len(lines) == 1 and not self._is_cut_off(t) else (0.0, 0.0)
+    def _new_values(self, table: Entries, t: int, key: Key) -> list[float]:
+        return [one[key] for one in self._writes(table, t, key[0]) if key in one]
 
     def agreement(self) -> int:
         """Count the early updates that the theory explains, each taken on its own."""
@@ -224,9 +216,10 @@ class TDReplay:
         due: dict[Key, float] = {}
         moves = []
         for t in waiting[:_LONGEST_WAIT]:
-            moves.append((t, move := next(self._moves(table.with_(due), t, half))))
-            due[move.update.key] = move.new
-        key = first_difference(self._trace, table, due, seen) or next(iter(due))
+            for move in islice(self._moves(table.with_(due), t, half), 1):  # none without a rate
+                moves.append((t, move))
+                due[move.update.key] = move.new
+        key = first_difference(self._trace, table, due, seen) or next(iter(due or seen or table))
         own = [(t, move) for t, move in moves if move.update.key == key]
         time = own[0][0] if own else waiting[-1]
         # Of code that updates a whole episode at once, the entry's last update is the one to show.

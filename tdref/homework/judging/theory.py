@@ -40,13 +40,6 @@ class Theory(NamedTuple):
         """Give the same theory with another α or ε."""
         return self._replace(alpha=rate) if role == "alpha" else self._replace(epsilon=rate)
 
-    def steps(self, trace: Trace) -> list[Step]:
-        """Give the steps as the code would take them to be."""
-        if self.change.steps is None:
-            return trace.steps
-        episodes = (trace.steps[one.start : one.stop] for one in trace.episodes)
-        return [step for episode in episodes for step in self.change.steps(episode)]
-
 
 class Mismatch(NamedTuple):
     """The first entry that is not as the theory has it. `moves` are the updates that it was due."""

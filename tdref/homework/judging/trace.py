@@ -2,6 +2,7 @@
 
 import struct
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, groupby
@@ -43,6 +44,7 @@ class Trace:
     default: float | None = None
     starts_at_random: bool = False
     complete: bool = True
+    _misread: dict[object, list[Step]] = field(default_factory=dict)
 
     @property
     def width(self) -> int:
@@ -69,6 +71,13 @@ class Trace:
     def close(self, first: float, second: float, scale: float = 0.0) -> bool:
         """Whether two values differ by no more than rounding."""
         return abs(first - second) <= self.tolerance * max(1.0, abs(first), scale)
+
+    def steps_as(self, change: Callable[[list[Step]], list[Step]] | None) -> list[Step]:
+        """Give the steps as code that misreads each episode in this way takes them to be."""
+        if change and change not in self._misread:
+            episodes = (self.steps[one.start : one.stop] for one in self.episodes)
+            self._misread[change] = [step for episode in episodes for step in change(episode)]
+        return self._misread[change] if change else self.steps
 
     @cached_property
     def episodes(self) -> list[range]:

@@ -26,7 +26,8 @@ class StandIn:
     """
 
     def __init__(self, path: str, on_call: Callable[[str, tuple[Any, ...]], Any]) -> None:
-        vars(self).update(_path=path, _on_call=on_call)
+        # A subclass of a missing class calls `Base.__init__(self)`, which must not come here.
+        vars(self).update(_path=path, _on_call=on_call, __init__=_ignore)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
