@@ -5,8 +5,8 @@ import subprocess
 import sys
 from collections.abc import Iterable
 
+from tdref.homework.algorithms import ALGORITHMS, TITLES
 from tdref.homework.catalogue import MISTAKES, WARNINGS, Mistake
-from tdref.homework.results import ALGORITHMS, TITLES
 from tdref_site.cache import DOCS
 
 

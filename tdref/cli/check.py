@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tdref.cli.progress import Progress
+from tdref.homework.algorithms import ALGORITHMS
 from tdref.homework.classroom import formats
 from tdref.homework.classroom.checking import Options, check_class
 from tdref.homework.classroom.collating import ClassResults
 from tdref.homework.classroom.finding import find
 from tdref.homework.classroom.gradescope import as_gradescope, grades
-from tdref.homework.results import ALGORITHMS, DEFAULT_SEED, DEFAULT_TIMEOUT, Expectation
+from tdref.homework.results import DEFAULT_SEED, DEFAULT_TIMEOUT, Expectation
 from tdref.terminal.text import printable
 
 ALL_PASSED = 0

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from keyword import iskeyword
 from pathlib import Path
 
+from tdref.homework.algorithms import ALGORITHMS
 from tdref.homework.classroom.starter import starter
-from tdref.homework.results import ALGORITHMS, Expectation
+from tdref.homework.results import Expectation
 from tdref.terminal.text import printable
 
 

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tdref.homework.results import ALGORITHMS, Expectation, Result
+from tdref.homework.algorithms import ALGORITHMS
+from tdref.homework.results import Expectation, Result
 from tdref.lazy import load_on_first_use
 
 __all__ = ["ALGORITHMS", "Expectation", "Result", "check_submission", "verify"]

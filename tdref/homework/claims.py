@@ -2,9 +2,9 @@
 
 import re
 
+from tdref.homework.algorithms import MONTE_CARLO, TD, TD_CONTROL
 from tdref.homework.roles import words
 
-_CONTROL = ("sarsa", "q_learning", "expected_sarsa", "double_q_learning", "double_expected_sarsa")
 _OFF = r"(?=.*(off_?policy|importance|weighted|\bwis\b))"
 _MC = r"(?=.*(\bmc\b|monte_?carlo))"
 _TD = r"(?=.*(\btd\b|temporal_?difference))"
@@ -27,12 +27,12 @@ _FAMILIES = {
     _MC + _OFF: ("off_policy_mc_control",),
     _MC + r"(?=.*control)": ("mc_control", "off_policy_mc_control"),
     _MC + _PREDICTS: ("mc_prediction",),
-    _MC: ("mc_prediction", "mc_control", "off_policy_mc_control"),
-    _TD + r"(?=.*control)": _CONTROL,
+    _MC: MONTE_CARLO,
+    _TD + r"(?=.*control)": TD_CONTROL,
     _TD + _OFF + r"(?=.*(\b0\b|zero|predict|\beval))": ("off_policy_td0",),
-    _TD + _OFF: ("off_policy_td0", *_CONTROL),
+    _TD + _OFF: ("off_policy_td0", *TD_CONTROL),
     _TD + r"(?=.*(td_0|zero|predict|\beval))": ("td0",),
-    _TD: ("td0", "off_policy_td0", *_CONTROL),
+    _TD: TD,
 }
 _PLAIN_WORDS = re.compile(
     r"double|expected|exp|sarsa|sarsamax|max|q|ql|q?learn(ing|er)?|td|zero|temporal|difference|mc"

@@ -7,8 +7,8 @@ from math import isfinite
 from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from tdref.homework.algorithms import ALGORITHMS
 from tdref.homework.recording import Recording, Run, Subject
-from tdref.homework.results import ALGORITHMS
 
 MAX_BYTES = 64_000_000
 _MAX_SIZE = 64

@@ -3,21 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-Verdict: TypeAlias = Literal["pass", "fail", "unchecked"]
+from tdref.homework.algorithms import ALGORITHMS
 
-TITLES = {
-    "td0": "TD(0)",
-    "off_policy_td0": "off-policy TD(0)",
-    "mc_prediction": "Monte Carlo prediction",
-    "mc_control": "Monte Carlo control",
-    "off_policy_mc_control": "off-policy Monte Carlo control",
-    "sarsa": "Sarsa",
-    "q_learning": "Q-learning",
-    "expected_sarsa": "Expected Sarsa",
-    "double_q_learning": "Double Q-learning",
-    "double_expected_sarsa": "Double Expected Sarsa",
-}
-ALGORITHMS = tuple(TITLES)
+Verdict: TypeAlias = Literal["pass", "fail", "unchecked"]
 
 DEFAULT_SEED = 0
 DEFAULT_TIMEOUT = 30.0

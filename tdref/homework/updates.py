@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 from tdref.experience import TERMINAL, Episode, Transition
+from tdref.homework.algorithms import DOUBLE, EXPECTED, MONTE_CARLO, TD_CONTROL
 from tdref.homework.recording import Step
 from tdref.learners import (
     TD0,
@@ -21,14 +22,6 @@ Key: TypeAlias = tuple[int, int, int]
 """An entry: which table (0 unless there are two), the state, and the action (0 in V)."""
 
 Values: TypeAlias = tuple[float, ...]
-
-PREDICTION = ("td0", "off_policy_td0")
-DOUBLE = ("double_q_learning", "double_expected_sarsa")
-EXPECTED = ("expected_sarsa", "double_expected_sarsa")
-TD_CONTROL = ("sarsa", "q_learning", "expected_sarsa", *DOUBLE)
-TD = (*PREDICTION, *TD_CONTROL)
-MONTE_CARLO = ("mc_prediction", "mc_control", "off_policy_mc_control")
-EXPLORING = (*TD_CONTROL, "mc_control")
 
 _HERE, _NEXT = "S", "S′"
 

@@ -159,6 +159,26 @@ def test_a_module_beside_the_file_is_used_and_a_missing_one_is_never_guessed_at(
     assert check(tmp_path, text).verdict == "pass"
 
 
+def test_a_missing_base_class_is_named_only_where_the_agent_needs_it(tmp_path):
+    text = """
+        from course import Agent
+
+        class QLearning(Agent):
+            def __init__(self, n_actions, alpha, gamma):
+                Agent.__init__(self)
+                self.alpha, self.gamma = alpha, gamma
+                self.q = [[0.0] * n_actions for _ in range(7)]
+
+            def update(self, state, action, reward, next_state):
+                target = reward + self.gamma * max(self.q[next_state])
+                self.q[state][action] += self.alpha * (target - self.q[state][action])
+    """
+    assert check(tmp_path, text).verdict == "pass"
+    inherits = check(tmp_path, text.replace("max(self.q[next_state])", "self.best(next_state)"))
+    assert inherits.verdict == "unchecked"
+    assert "`course.Agent`" in inherits.message
+
+
 def test_a_file_of_helpers_holds_nothing_to_check(tmp_path):
     assert check_submission(write(tmp_path, HELPERS)) == []
 

@@ -3,9 +3,8 @@
 from math import trunc
 
 from tdref.experience import discounted_returns
+from tdref.homework.algorithms import ALGORITHMS, TD
 from tdref.homework.catalogue.mistake import Change, Mistake
-from tdref.homework.results import ALGORITHMS
-from tdref.homework.updates import TD
 
 _PAGE = "notes/td0.md"
 _WITH_ALPHA = tuple(one for one in ALGORITHMS if one != "off_policy_mc_control")

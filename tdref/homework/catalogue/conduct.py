@@ -1,8 +1,7 @@
 """Mistakes that show in what the code does rather than in one update, and the warnings."""
 
+from tdref.homework.algorithms import ALGORITHMS, DOUBLE, EXPLORING, TD, TD_CONTROL
 from tdref.homework.catalogue.mistake import Change, Mistake
-from tdref.homework.results import ALGORITHMS
-from tdref.homework.updates import DOUBLE, EXPLORING, TD, TD_CONTROL
 
 _POLICIES = "notes/policies.md"
 _MANUAL = "manual/check-homework.md"

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tdref.experience import discounted_returns
+from tdref.homework.algorithms import MONTE_CARLO
 from tdref.homework.catalogue.mistake import Change, Mistake
-from tdref.homework.updates import MONTE_CARLO, Key
+from tdref.homework.updates import Key
 
 _PAGE = "notes/monte-carlo.md"
 

@@ -6,9 +6,9 @@ from operator import add
 from statistics import fmean
 
 from tdref.experience import discounted_returns
+from tdref.homework.algorithms import ALGORITHMS, DOUBLE, EXPECTED, TD, TD_CONTROL
 from tdref.homework.catalogue.mistake import Change, Mistake
-from tdref.homework.results import ALGORITHMS
-from tdref.homework.updates import DOUBLE, EXPECTED, TD, TD_CONTROL, Update, Values, best_actions
+from tdref.homework.updates import Update, Values, best_actions
 
 Weights = Callable[[float, int], tuple[float, float]]
 """From ε and the number of actions, the weights of the best action and of each other one."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from pathlib import Path
 
+from tdref.homework.algorithms import TITLES
 from tdref.homework.claims import claims_of
 from tdref.homework.classroom.finding import Found, HandIn
 from tdref.homework.classroom.imports import importers
-from tdref.homework.results import TITLES, Expectation, Result
+from tdref.homework.results import Expectation, Result
 
 ByFile = Mapping[Path, list[Result]]
 

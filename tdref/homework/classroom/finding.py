@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tdref.homework.algorithms import ALGORITHMS
 from tdref.homework.loading.source import imported_names
-from tdref.homework.results import ALGORITHMS
 
 _CODE = (".py", ".ipynb")
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".rar", ".7z")

@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from textwrap import indent
 
+from tdref.homework.algorithms import TITLES
 from tdref.homework.classroom.collating import ClassResults
-from tdref.homework.results import TITLES, Result
+from tdref.homework.results import Result
 
 _JSON_FIELDS = ("file", "entry", "algorithm", "verdict", "mistakes", "warnings", "message")
 _FORMULA_STARTS = ("=", "+", "-", "@")

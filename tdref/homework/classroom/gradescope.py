@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from tdref.homework.algorithms import TITLES
 from tdref.homework.classroom.collating import ClassResults, answers
 from tdref.homework.classroom.formats import heading, report
-from tdref.homework.results import TITLES, Expectation, Result
+from tdref.homework.results import Expectation, Result
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from textwrap import fill, indent
 from typing import NamedTuple
 
-from tdref.homework.results import TITLES, Expectation
+from tdref.homework.algorithms import TITLES
+from tdref.homework.results import Expectation
 
 _HEADER = '''"""Homework: replace each `raise NotImplementedError` with your code.
 

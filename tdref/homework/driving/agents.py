@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 from tdref.homework.claims import claims_of
-from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
+from tdref.homework.driving.arguments import Binder
+from tdref.homework.driving.calling import NOTHING, call, parameters
 from tdref.homework.driving.faults import CannotDrive
 from tdref.homework.driving.stepping import Method, Pupil
 from tdref.homework.loading.program import Reach, Statement

@@ -3,44 +3,22 @@
 import ast
 import inspect
 import sys
-from functools import cached_property
 from random import Random
 from typing import Any
 
+from tdref.homework.algorithms import PREDICTION
 from tdref.homework.driving import supplies
+from tdref.homework.driving.calling import NOTHING, call, parameters
 from tdref.homework.driving.faults import CannotDrive
 from tdref.homework.driving.tables import is_number
 from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.standins import StandIn
-from tdref.homework.loading.syntax import Function, name_of, parameter_roles, walk_all
+from tdref.homework.loading.syntax import Function, parameter_roles
 from tdref.homework.loading.tuning import tunable_role
 from tdref.homework.recording import Step
 from tdref.homework.roles import RATES, TABLES, role_of, roles_of
 
-NOTHING: Any = inspect.Parameter.empty
 _STEPS = 560
-_PREDICTION = {"td0", "off_policy_td0", "mc_prediction"}
-_DICT_METHODS = {"get", "items", "keys", "values", "setdefault"}
-_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
-
-
-def parameters(function: Any) -> dict[str, inspect.Parameter]:
-    """Give the named parameters; a class that takes **kwargs also has those of its bases."""
-    found = dict(inspect.signature(function).parameters)
-    for base in function.__mro__[1:-1] if isinstance(function, type) else ():
-        if not any(one.kind is one.VAR_KEYWORD for one in found.values()):
-            break
-        named = {name: one for name, one in found.items() if one.kind not in _VARIADIC}
-        found = {**inspect.signature(base).parameters, **named}
-    return {name: one for name, one in found.items() if one.kind not in _VARIADIC}
-
-
-def call(function: Any, arguments: dict[str, Any]) -> Any:
-    """Call with arguments by name, even those that may only be given by position."""
-    code = getattr(function, "__code__", None)
-    by_position = code.co_varnames[: code.co_posonlyargcount] if code else ()
-    named = {name: value for name, value in arguments.items() if name not in by_position}
-    return function(*(arguments[name] for name in by_position if name in arguments), **named)
 
 
 class Binder:
@@ -48,12 +26,12 @@ class Binder:
 
     def __init__(self, trial: Trial) -> None:
         self.trial, self.plan, self.layout = trial, trial.plan, trial.layout
+        self._usage = trial.plan.usage
         self.made: dict[str, Any] = {}
         self.given: dict[str, Any] = dict(self.plan.way.presets)
         self.legal_actions_end = False
-        claims, roles = set(self.plan.claims), self.plan.reach.roles()
-        decided = claims and (claims <= _PREDICTION or not claims & _PREDICTION)
-        self.predicts = claims <= _PREDICTION if decided else "q" not in roles
+        claimed = {claim in PREDICTION for claim in self.plan.claims}
+        self.predicts = claimed.pop() if len(claimed) == 1 else "q" not in self.plan.reach.roles()
 
     def bind(self, function: Any, skip: tuple[str, ...] = ()) -> dict[str, Any]:
         """Give the arguments for `function`, apart from those whose roles are in `skip`."""
@@ -101,9 +79,11 @@ class Binder:
     def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
         if name in self.given or role in self.given:
             return self.given.get(name, self.given.get(role or ""))
-        if role in (None, "counts") and name in self._budgets:
+        if role in (None, "counts") and name in self._usage.budgets:
             role = "episodes"
-        if role is None and any(o == name and role_of(k) in RATES for o, k in self._keys_read):
+        if role is None and any(
+            o == name and role_of(k) in RATES for o, k in self._usage.keys_read
+        ):
             role = "config"
         if role == "training" and (default is NOTHING or default is False):
             return True
@@ -152,7 +132,7 @@ class Binder:
         if role in ("actions", "states"):
             return self._first_of(name, [list(getattr(env, role)), len(getattr(env, role))])
         if role == "decay" and self.own(function, name) is NOTHING:
-            return 0.999 if self._multiplies(name) else 0.0001
+            return 0.999 if self._usage.decay_multiplies else 0.0001
         plain: dict[str, Any] = {"seed": 1, "runs": 1, "switch": False, "interval": 50}
         plain["env_name"] = "Probe-v0"
         plain["make_env"] = lambda *arguments, **named: self.trial.env
@@ -162,18 +142,6 @@ class Binder:
         self.trial.guessed.append(name)
         return self.trial.choices.pick(name, options)
 
-    def _multiplies(self, name: str) -> bool:
-        """Whether a decay is a factor, which is off at 1, rather than a rate, which is off at 0."""
-        for node in walk_all(self.plan.reach.nodes):
-            match node:
-                case ast.BinOp(op=ast.Pow(), left=base) if role_of(name_of(base)) == "decay":
-                    return True
-                case ast.BinOp(op=ast.Mult(), left=a, right=b) | ast.AugAssign(a, ast.Mult(), b):
-                    roles = {role_of(name_of(a)), role_of(name_of(b))}
-                    if "decay" in roles and roles & set(RATES):
-                        return True
-        return False
-
     def _legal_actions(self, state: Any) -> list[Any]:
         ended = self.layout.state_number(state) == self.trial.probe.terminal
         return [] if ended and self.legal_actions_end else list(self.layout.actions)
@@ -181,7 +149,7 @@ class Binder:
     def _table(self, function: Any, name: str, role: str | None) -> Any:
         own = NOTHING if self.plan.way.shape == "update" else self.own(function, name)
         forms = [*supplies.ARRAY_FORMS, *supplies.DICT_FORMS]
-        if any(map(_treats_as_dict, walk_all(self.plan.reach.nodes))):
+        if self._usage.tables_are_dicts:
             forms = [*supplies.DICT_FORMS]
         question = "counts" if role == "counts" else "table"
         form = self.trial.choices.pick(question, forms if own is NOTHING else ["own", *forms])
@@ -260,7 +228,9 @@ class Binder:
         """Give a value for each key that the code reads from a configuration or from **kwargs."""
         keys = [key for key in values if role_of(str(key)) in RATES]
         keys += [
-            key for owner, key in self._keys_read if owner == name or role_of(owner) == "config"
+            key
+            for owner, key in self._usage.keys_read
+            if owner == name or role_of(owner) == "config"
         ]
         found = {}
         for key in keys:
@@ -271,40 +241,3 @@ class Binder:
                     function, key, role, values.get(key, NOTHING) if kept else NOTHING
                 )
         return {key: value for key, value in found.items() if value is not NOTHING}
-
-    @cached_property
-    def _budgets(self) -> set[str]:
-        """The `n` of each `for _ in range(n)` that starts episodes."""
-        loops = [one for one in walk_all(self.plan.reach.nodes) if isinstance(one, ast.For)]
-        loops = [one for one in loops if "reset" in self.plan.program.summary(one).attributes]
-        return {
-            one.id
-            for one in walk_all([one.iter for one in loops[-1:]])
-            if isinstance(one, ast.Name)
-        }
-
-    @cached_property
-    def _keys_read(self) -> list[tuple[str, str]]:
-        """Each `owner["key"]`, `owner.get("key")` and `owner.key` in the code."""
-        found = []
-        for node in walk_all(self.plan.reach.nodes):
-            match node:
-                case (
-                    ast.Subscript(value=owner, slice=ast.Constant(value=str(key)))
-                    | ast.Call(
-                        func=ast.Attribute(value=owner, attr="get" | "pop"),
-                        args=[ast.Constant(value=str(key)), *_],
-                    )
-                    | ast.Attribute(value=owner, attr=key)
-                ):
-                    found.append((name_of(owner), key))
-        return found
-
-
-def _treats_as_dict(node: ast.AST) -> bool:
-    match node:
-        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[table]):
-            return role_of(name_of(table)) in TABLES
-        case ast.Attribute(value=table, attr=method) if method in _DICT_METHODS:
-            return role_of(name_of(table)) in TABLES
-    return False

@@ -85,8 +85,8 @@ def missing_module_problem(path: str) -> Problem:
     """Say what to install."""
     module = path.partition(".")[0]
     return Problem(
-        f"The code needs `{path}`, and the module `{module}` could not be loaded. Install it "
-        f"(pip install {module}) or, if it is a course file, put it beside the submission."
+        f"The code needs `{path}`, and the module `{module}` could not be loaded. If it is a "
+        "course file, put it beside the submission; if it is a library, install it."
     )
 
 
@@ -127,6 +127,8 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
         return _name_problem(fault, plan.program) or absent
     if _is_placeholder(fault):
         return Problem(f"A part is still to be written:\n{fault.shown()}", ["not-implemented"])
+    if base := getattr(fault.trial.watcher.roots.get("agent"), "missing_base", None):
+        return missing_module_problem(base)
     if _may_be_ours(fault, others):
         missing = fault.trial.loaded.missing
         lacking = f"\nThese modules could not be loaded: {', '.join(missing)}." if missing else ""
@@ -182,10 +184,9 @@ def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
     if isinstance(error, (NameError, MemoryError, RecursionError, SystemExit)):
         return False
     roles = {role_of(word) for word in re.findall(r"\w+", fault.code)}
-    agent = trial.watcher.roots.get("agent")
     if trial.doubt and isinstance(error, (AttributeError, TypeError, LookupError)):
         return True
-    if fault.source is None or _OURS.search(text) or hasattr(agent, "missing_base"):
+    if fault.source is None or _OURS.search(text):
         return True
     if isinstance(error, _SURROUNDINGS) or fault.code.strip().startswith("raise"):
         return True

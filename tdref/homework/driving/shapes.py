@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from tdref.homework.driving.agents import DRAWS, Anatomy, build_agent
-from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
+from tdref.homework.driving.arguments import Binder
+from tdref.homework.driving.calling import NOTHING, call, parameters
 from tdref.homework.driving.faults import CannotDrive
 from tdref.homework.driving.stepping import Loop, Method, Pupil
 from tdref.homework.driving.tables import Lookup, is_number, read_table

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tdref.homework.driving import supplies
-from tdref.homework.driving.arguments import NOTHING, Binder, call, parameters
+from tdref.homework.driving.arguments import Binder
+from tdref.homework.driving.calling import NOTHING, call, parameters
 from tdref.homework.driving.faults import BadAction
 from tdref.homework.driving.tables import is_array, is_number
 from tdref.homework.recording import EPISODES, Step

@@ -13,7 +13,6 @@ from tdref.homework.recording import Matrix
 ARRAY_FORMS = ("array", "lists")
 DICT_FORMS = ("default rows", "default pairs", "rows", "default dicts", "dicts", "pairs", "empty")
 POLICY_FORMS = ("chances", "matrix", "action", "actions", "dicts", "chance of", "chance dict")
-DETERMINISTIC_FORMS = ("action", "actions")
 
 
 def _row(values: Any) -> Any:

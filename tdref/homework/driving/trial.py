@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from random import Random
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ from tdref.homework.loading.host import Loaded
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.standins import DISPLAY_MODULES, GYM_MODULES, StandIn
 from tdref.homework.loading.tuning import tunable_role
+from tdref.homework.loading.usage import Usage
 from tdref.homework.recording import EPISODES, EPSILON_FLOOR, Purpose, Run
 from tdref.homework.roles import RATES, role_of
 
@@ -53,6 +54,11 @@ class Plan:
     apis: list[Api]
     environments: list[Statement] = field(default_factory=list)
     survey: Survey | None = None
+
+    @cached_property
+    def usage(self) -> Usage:
+        """How the code uses its arguments."""
+        return Usage(self.program, self.reach)
 
 
 class Trial:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from tdref.homework.algorithms import MONTE_CARLO
 from tdref.homework.judging.theory import Fit
-from tdref.homework.updates import MONTE_CARLO, Values, best_actions
+from tdref.homework.updates import Values, best_actions
 
 # A lead smaller than this may be a tie to the code.
 _CLEAR_LEAD = 1e-3

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tdref.homework.algorithms import ALGORITHMS, DOUBLE, EXPECTED, MONTE_CARLO, TITLES
 from tdref.homework.catalogue import MISTAKES
 from tdref.homework.judging.conduct import check_policy, uniform_policy
 from tdref.homework.judging.finding import Finding
@@ -11,8 +12,6 @@ from tdref.homework.judging.td_replay import TDReplay
 from tdref.homework.judging.theory import Fit
 from tdref.homework.judging.trace import Trace
 from tdref.homework.recording import Recording
-from tdref.homework.results import ALGORITHMS, TITLES
-from tdref.homework.updates import DOUBLE, EXPECTED, MONTE_CARLO
 
 
 def diagnose(

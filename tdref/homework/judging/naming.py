@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from itertools import combinations
 
+from tdref.homework.algorithms import MONTE_CARLO
 from tdref.homework.catalogue import MISTAKES, Change
 from tdref.homework.judging.search import Search
-from tdref.homework.updates import MONTE_CARLO
 
 
 def name_mistakes(searches: list[Search], algorithm: str) -> list[str]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import product
 
+from tdref.homework.algorithms import DOUBLE, EXPECTED, MONTE_CARLO, TD_CONTROL, TD_PREDICTION
 from tdref.homework.catalogue import Change
 from tdref.homework.judging import rates
 from tdref.homework.judging.mc_replay import MonteCarloReplay, OffPolicyReplay
@@ -13,7 +14,6 @@ from tdref.homework.judging.theory import BOOK, Fit, Rate, Theory
 from tdref.homework.judging.trace import Trace, paired_traces, single_traces
 from tdref.homework.recording import Hints, Run
 from tdref.homework.roles import RATES
-from tdref.homework.updates import DOUBLE, EXPECTED, MONTE_CARLO, PREDICTION, TD_CONTROL
 
 _VISITS = ("every visit", "first visit", "every visit, backwards")
 _FORMS = {
@@ -60,7 +60,7 @@ class Search:
             return self.singles
         if algorithm in TD_CONTROL:  # a table that is seen only at the end is a copy
             return [one for one in self.singles if one.width > 1 and one.is_live]
-        return [one for one in self.singles if (one.width == 1) == (algorithm in PREDICTION)]
+        return [one for one in self.singles if (one.width == 1) == (algorithm in TD_PREDICTION)]
 
     def book(self, algorithm: str) -> Fit | None:
         """Give a fit of the right algorithm that holds, or else the one that lasts longest."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
+from tdref.homework.algorithms import DOUBLE, EXPECTED
 from tdref.homework.judging.theory import BOOK, Fit, Mismatch, Rate, Theory, first_difference
 from tdref.homework.judging.trace import Entries, Moment, Trace
-from tdref.homework.updates import DOUBLE, EXPECTED, Key, Move, Oracle, Update, Values, best_actions
+from tdref.homework.updates import Key, Move, Oracle, Update, Values, best_actions
 
 _MAX_BRANCHES = 48
 _LONGEST_WAIT = 20

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tdref.homework.algorithms import ALGORITHMS, DOUBLE, EXPECTED, EXPLORING, TD, TD_CONTROL
 from tdref.homework.catalogue import MISTAKES
 from tdref.homework.judging.conduct import (
     check_coin,
@@ -17,8 +18,7 @@ from tdref.homework.judging.finding import Finding
 from tdref.homework.judging.search import Search, all_hold
 from tdref.homework.judging.theory import Fit
 from tdref.homework.recording import MAIN_PURPOSES, Recording
-from tdref.homework.results import ALGORITHMS, Verdict
-from tdref.homework.updates import DOUBLE, EXPECTED, EXPLORING, TD, TD_CONTROL
+from tdref.homework.results import Verdict
 
 MIN_UPDATES = 30
 _STEADY = ("given", "constant")

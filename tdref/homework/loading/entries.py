@@ -5,22 +5,28 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
+from tdref.homework.loading.kinds import (
+    agents_of,
+    has_loop,
+    is_claimed,
+    is_template,
+    is_update_function,
+    is_whole,
+    takes_experience,
+    trains,
+    trains_itself,
+)
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.syntax import (
-    LOOPS,
     Function,
-    is_stub,
     name_of,
     parameter_roles,
     parameters_of,
     walk_all,
 )
-from tdref.homework.roles import TABLES, role_of, words
+from tdref.homework.roles import role_of
 
 Shape: TypeAlias = Literal["trainer", "script", "agent", "update"]
-
-_TRAINING_WORDS = {"train", "training", "learn", "learning", "fit", "update"}
-_WATCHING_WORDS = {"plot", "show", "print", "render", "test", "compare", "demo", "visualize"}
 
 
 @dataclass(eq=False)
@@ -65,10 +71,10 @@ def entry_for(program: Program, definition: Statement) -> Entry:
     if isinstance(node, ast.ClassDef):
         shape = "agent"
     elif isinstance(node, Function):
-        shape = "update" if _takes_experience(node, program.reach(definition)) else "trainer"
+        shape = "update" if takes_experience(node, program.reach(definition)) else "trainer"
     ways = [Way(shape, definition)]
     if isinstance(node, Function) and "agent" in parameter_roles(node):
-        ways = [Way(shape, definition, agent) for agent in _agents(program)] or ways
+        ways = [Way(shape, definition, agent) for agent in agents_of(program)] or ways
     return Entry(definition, ways, claims_of(definition.name))
 
 
@@ -80,7 +86,7 @@ def find_entries(program: Program) -> list[Entry]:
         used = program.reach(*own).definitions
         entries = _entries_among(program, [one for one in used if one.name and one not in own])
     if not entries and claims_of(program.main.path.stem):
-        entries = [entry_for(program, one) for one in own if _is_template(program, one)]
+        entries = [entry_for(program, one) for one in own if is_template(program, one)]
     entries = [part for one in entries for part in _by_method(program, one)]
     entries = [part for one in entries for part in _by_argument(program, one)]
     entries = [one for one in entries if not is_outside(one.name or "")]
@@ -137,15 +143,15 @@ def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
 
 
 def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]:
-    agents = [one for one in _agents(program) if one in statements]
+    agents = [one for one in agents_of(program) if one in statements]
     loops = _loops(program, statements)
     entries = {agent: entry_for(program, agent) for agent in agents}
     covered: list[Statement] = []
     for loop in loops:
         reach = program.reach(loop)
-        used = _leaves(program, [one for one in _agents(program) if one in reach.definitions])
+        used = _leaves(program, [one for one in agents_of(program) if one in reach.definitions])
         if isinstance(loop.node, Function) and "agent" in parameter_roles(loop.node):
-            served = _served(loop, agents or _agents(program))
+            served = _served(loop, agents or agents_of(program))
             for agent in served:
                 entry = entries.setdefault(agent, entry_for(program, agent))
                 entry.ways.insert(-1, Way("trainer", loop, agent))
@@ -156,7 +162,7 @@ def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]
             for agent in used:
                 entries.setdefault(agent, entry_for(program, agent))
             continue
-        helpers = used or [one for one in reach.definitions if _is_update(program, one)]
+        helpers = used or [one for one in reach.definitions if is_update_function(program, one)]
         covered += [one for one in reach.definitions if one not in used]
         if len(helpers) == 1 and (used or not loop.name) and len(entry.named) != 1:
             # The loop only runs the helper, so the helper is what gets reported.
@@ -173,96 +179,30 @@ def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]
     for agent in agents:
         covered += program.whole(agent).definitions[1:]
     rest = [one for one in statements if one not in covered and one not in entries]
-    rest = [one for one in rest if _is_update(program, one) or _is_claimed(program, one, entries)]
+    rest = [
+        one for one in rest if is_update_function(program, one) or is_claimed(program, one, entries)
+    ]
     called = [one for other in rest for one in program.reach(other).definitions[1:]]
     return [*entries.values(), *(entry_for(program, one) for one in rest if one not in called)]
 
 
 def _loops(program: Program, statements: list[Statement]) -> list[Statement]:
     """Give the code that steps and learns, with one of each chain of callers and callees."""
-    found = {one: program.reach(one) for one in statements if _trains(program, one)}
+    found = {one: program.reach(one) for one in statements if trains(program, one)}
     dropped = set()
     for outer, reach in found.items():
         classes = [one for one in reach.definitions if isinstance(one.node, ast.ClassDef)]
-        if any(_trains_itself(program, one) for one in classes):
+        if any(trains_itself(program, one) for one in classes):
             dropped.add(outer)
-        inners = [one for one in reach.definitions[1:] if one.name and _trains(program, one)]
+        inners = [one for one in reach.definitions[1:] if one.name and trains(program, one)]
         # A caller that has an update of its own is no mere wrapper, whatever else it calls.
         for inner in [one for one in inners if program.reach(one).learns >= reach.learns]:
             if program.summary(outer.node).learns and program.summary(outer.node).steps:
                 continue
             names_more = is_plain_claim(outer.name) and len(claims_of(inner.name)) != 1
-            whole = _is_whole(program, inner) or len(inners) > 1 or not _has_loop(outer)
+            whole = is_whole(program, inner) or len(inners) > 1 or not has_loop(outer)
             dropped.add(outer if whole and not names_more else inner)
     return [one for one in found if one not in dropped]
-
-
-def _trains(program: Program, statement: Statement) -> bool:
-    node = statement.node
-    if not isinstance(node, (Function, *LOOPS, ast.With, ast.Try, ast.If)):
-        return False
-    if not statement.name and not _has_loop(statement):
-        return False
-    roles = parameter_roles(node) if isinstance(node, Function) else set()
-    reach = program.reach(statement, *(_agents(program) if "agent" in roles else ()))
-    if not (reach.steps or "generator" in roles):
-        return False
-    if reach.learns or "agent" in roles or not statement.name:
-        return reach.learns or (
-            reach.may_learn and not statement.name and _is_whole(program, statement)
-        )
-    return reach.may_learn and not _WATCHING_WORDS & set(words(statement.name))
-
-
-def _has_loop(statement: Statement) -> bool:
-    return any(isinstance(node, LOOPS) for node in ast.walk(statement.node))
-
-
-def _is_whole(program: Program, statement: Statement) -> bool:
-    """Whether it runs many episodes, and not just one."""
-    node = statement.node
-    if isinstance(node, Function) and "episodes" in parameter_roles(node):
-        return True
-    for loop in ast.walk(node):
-        if isinstance(loop, LOOPS):
-            body = Statement(loop, statement.source, statement.position)
-            if "reset" in program.reach(body).attributes:
-                return True
-    return False
-
-
-def _trains_itself(program: Program, definition: Statement) -> bool:
-    reach = program.whole(definition)
-    return reach.steps and reach.may_learn and not program.is_environment(definition)
-
-
-def _agents(program: Program) -> list[Statement]:
-    """Give the classes that learn, without bases and variants that add no claim of their own."""
-    classes = [
-        one
-        for one in program.definitions()
-        if isinstance(one.node, ast.ClassDef) and _is_agent(program, one)
-    ]
-    bases = [base for one in classes for base in program.lineage(one)[1:]]
-    return [
-        one
-        for one in classes
-        if len(claims_of(one.name)) == 1
-        or not (one in bases or any(len(claims_of(b.name)) == 1 for b in program.lineage(one)))
-    ]
-
-
-def _is_agent(program: Program, definition: Statement) -> bool:
-    if program.is_environment(definition) or definition.name.startswith("Test"):
-        return False
-    methods = program.methods(definition).values()
-    hears = any(parameter_roles(one) & {"reward", "episode", "transition"} for one in methods)
-    reach = program.whole(definition)
-    return (
-        reach.learns
-        or (reach.may_learn and (hears or reach.steps))
-        or (bool(claims_of(definition.name)) and (hears or is_plain_claim(definition.name)))
-    ) and (is_plain_claim(definition.name) or any(one.name[:2] != "__" for one in methods))
 
 
 def _leaves(program: Program, classes: list[Statement]) -> list[Statement]:
@@ -274,47 +214,3 @@ def _served(loop: Statement, agents: list[Statement]) -> list[Statement]:
     """Give the agents that a loop may be meant for: `train_sarsa` is not for Q-learning's."""
     claims = set(claims_of(loop.name))
     return [one for one in agents if not claims or claims & set(claims_of(one.name) or claims)]
-
-
-def _takes_experience(function: Function, reach: Reach) -> bool:
-    roles = parameter_roles(function)
-    if reach.steps or roles & {"env", "generator"}:
-        return False
-    iterated = (one.iter for one in ast.walk(function) if isinstance(one, ast.For))
-    listed = any(isinstance(one, ast.Name) and role_of(one.id) == "episodes" for one in iterated)
-    return listed or bool(roles & {"reward", "transition", "episode", "dataset"})
-
-
-def _is_update(program: Program, statement: Statement) -> bool:
-    node = statement.node
-    if not isinstance(node, Function):
-        return False
-    reach, roles = program.reach(statement), parameter_roles(node)
-    placed = bool(roles & {"state", "transition", "episode", "episodes", "dataset"})
-    learns = reach.learns or (reach.may_learn and is_plain_claim(node.name))
-    return placed and learns and _takes_experience(node, reach)
-
-
-def _is_claimed(program: Program, statement: Statement, entries: dict[Statement, Entry]) -> bool:
-    """Whether a function that neither trains nor updates is still named as an answer."""
-    node = statement.node
-    if not isinstance(node, Function) or not claims_of(node.name):
-        return False
-    if any(one in entries for one in program.reach(statement).definitions):
-        return False
-    takes_env = "env" in parameter_roles(node) and not _WATCHING_WORDS & set(words(node.name))
-    steps = program.reach(statement).steps
-    return is_plain_claim(node.name) or (takes_env and (not steps or _is_whole(program, statement)))
-
-
-def _is_template(program: Program, statement: Statement) -> bool:
-    """Whether this is where the answer should be, in a file that names one and holds none."""
-    node = statement.node
-    if isinstance(node, ast.ClassDef):
-        methods = program.methods(statement).values()
-        return any("reward" in parameter_roles(one) and is_stub(one) for one in methods)
-    if isinstance(node, Function):
-        takes = parameter_roles(node) & {"env", "reward", "episodes", *TABLES}
-        return bool(takes and _TRAINING_WORDS & set(words(node.name)))
-    resets = any(name_of(one) == "reset" for one in walk_all([node]))
-    return isinstance(node, LOOPS) and resets

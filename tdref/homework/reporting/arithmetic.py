@@ -1,7 +1,8 @@
 """The first wrong update, worked out with the numbers filled in."""
 
+from tdref.homework.algorithms import DOUBLE, MONTE_CARLO
 from tdref.homework.judging.theory import Fit, Mismatch
-from tdref.homework.updates import DOUBLE, MONTE_CARLO, Key, Move, Update
+from tdref.homework.updates import Key, Move, Update
 
 _AHEAD = {
     "td0": "V(S′)",

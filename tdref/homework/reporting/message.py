@@ -2,11 +2,12 @@
 
 from textwrap import fill
 
+from tdref.homework.algorithms import TITLES
 from tdref.homework.catalogue import MISTAKES, WARNINGS, Mistake
 from tdref.homework.judging.finding import Finding
 from tdref.homework.recording import Hints, Subject
 from tdref.homework.reporting.arithmetic import worked_example
-from tdref.homework.results import TITLES, Result
+from tdref.homework.results import Result
 
 _WIDTH = 96
 _PAGES = {
