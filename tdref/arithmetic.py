@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from math import inf
-from numbers import Integral
+from numbers import Integral, Rational
 from numbers import Real as AnyReal
 from typing import TypeAlias
 
@@ -25,26 +25,35 @@ def total(values: Iterable[Real]) -> Real:
     return result
 
 
+def plain(reward: Real) -> Real:
+    """Give a reward as one of Python's own numbers: NumPy's small ones would round or wrap."""
+    if type(reward) is int or type(reward) is float:
+        return reward
+    return check_finite("a reward", reward)
+
+
 def check_finite(name: str, value: Real) -> Real:
-    """Return `value` if it is a number other than NaN or an infinity."""
+    """Return `value` as an int, a float or a Fraction, unless it is NaN, infinite or no number."""
     if type(value) is Fraction:
         return value  # always finite, and slow to compare with a float
     # The concrete types come first, as the abstract one is ten times slower to test.
     if not isinstance(value, (float, int, AnyReal)) or not -inf < value < inf:
         raise ValueError(f"{name} must be a finite number, not {value!r}")
-    return value
+    if isinstance(value, float) or not isinstance(value, (int, Rational)):
+        return float(value)
+    return int(value) if isinstance(value, (int, Integral)) else value
 
 
 def check_unit(name: str, value: Real) -> Real:
     """Return `value` if it lies in [0, 1]."""
-    if not 0 <= check_finite(name, value) <= 1:
+    if not 0 <= (value := check_finite(name, value)) <= 1:
         raise ValueError(f"{name} must be in [0, 1], not {value}")
     return value
 
 
 def check_alpha(alpha: Real) -> Real:
     """Return `alpha` if it is a step size, in (0, 1]."""
-    if not 0 < check_finite("alpha", alpha) <= 1:
+    if not 0 < (alpha := check_finite("alpha", alpha)) <= 1:
         raise ValueError(f"alpha must be in (0, 1], not {alpha}")
     return alpha
 

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable
 from itertools import accumulate
+from numbers import Integral
 from random import Random
 from typing import Generic, TypeVar
 
@@ -17,7 +18,7 @@ _ROUNDING = 1e-6
 def generator(seed: int | None, rng: Random | None) -> Random:
     """Return the generator that was passed in, or a new one made from `seed`."""
     if rng is None:
-        return Random(seed)
+        return Random(int(seed) if isinstance(seed, Integral) else seed)
     if seed is not None:
         raise ValueError(f"give seed or rng, not both (seed is {seed!r})")
     return rng
@@ -27,7 +28,7 @@ def check_distribution(name: str, probabilities: Iterable[Real]) -> None:
     """Refuse probabilities that are negative or do not add up to 1."""
     whole: Real = 0
     for p in probabilities:
-        if check_finite("a probability", p) < 0:
+        if (p := check_finite("a probability", p)) < 0:
             raise ValueError(f"{name} has a negative probability, {p}")
         whole += p
     if whole != 1 and not (isinstance(whole, float) and abs(whole - 1) <= _ROUNDING):

@@ -14,10 +14,10 @@ class _LinkedRow(Row[A]):
     halves: tuple[Row[A], Row[A]]
     mean: Row[A]
 
-    def __setitem__(self, action: A, value: Real) -> None:
+    def _check_writable(self, key: A) -> None:
         if self is self.mean:
             raise ValueError("q is the mean of q1 and q2: write to those")
-        super().__setitem__(action, value)
+        super()._check_writable(key)
 
     def store(self, key: A, value: Real) -> None:
         Row.store(self, key, value)

@@ -34,6 +34,14 @@ class Transition(NamedTuple):
     next_state: Any
 
 
+def checked_step(step: Transition) -> Transition:
+    """Give (S, A, R, S′) as a `Transition` whose reward is a plain, finite number."""
+    state, action, given, next_state = step
+    reward = check_finite("a reward", given)
+    unchanged = reward is given and type(step) is Transition
+    return step if unchanged else Transition(state, action, reward, next_state)
+
+
 def discounted_returns(rewards: Sequence[Real], gamma: Real, tail: Real = 0) -> list[Real]:
     """Work G_t = R_{t+1} + γ G_{t+1} backwards from G_T = `tail`; return [G_0, ..., G_{T−1}]."""
     returns = []
@@ -50,14 +58,11 @@ class Episode:
     """
 
     def __init__(self, transitions: Iterable[Transition], next_action: Any = None) -> None:
-        self.transitions = tuple(
-            step if isinstance(step, Transition) else Transition(*step) for step in transitions
-        )
+        self.transitions = tuple(map(checked_step, transitions))
         self.next_action = next_action
         if not self.transitions:
             raise ValueError("an episode needs at least one transition")
         for step in self.transitions:
-            check_finite("a reward", step.reward)
             if step.state is TERMINAL:
                 raise ValueError(f"nothing happens after TERMINAL, but the episode holds {step}")
         for t, (step, following) in enumerate(pairwise(self.transitions)):
@@ -102,11 +107,12 @@ class Episode:
 
     def td_errors(self, v: Mapping[Any, Real], gamma: Real) -> list[Real]:
         """[δ_0, δ_1, ...] by equation (6.5), with V held fixed."""
-        check_unit("gamma", gamma)
-        return [
-            reward + gamma * (0 if next_state is TERMINAL else v[next_state]) - v[state]
-            for state, _, reward, next_state in self.transitions
-        ]
+        gamma = check_unit("gamma", gamma)
+
+        def value(state: Any) -> Real:
+            return 0 if state is TERMINAL else check_finite(f"V({state!r})", v[state])
+
+        return [reward + gamma * value(to) - value(state) for state, _, reward, to in self]
 
     def __iter__(self) -> Iterator[Transition]:
         return iter(self.transitions)
@@ -126,3 +132,8 @@ class Episode:
     def __repr__(self) -> str:
         ahead = "" if self.next_action is None else f", next_action={self.next_action!r}"
         return f"Episode({list(self.transitions)}{ahead})"
+
+
+def as_episode(steps: Iterable[Transition]) -> Episode:
+    """Let a plain list of transitions serve as an episode."""
+    return steps if isinstance(steps, Episode) else Episode(steps)

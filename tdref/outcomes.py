@@ -80,13 +80,9 @@ def split_outcomes(
             f"not {outcomes!r}"
         ) from None
     _check_hashable(name, next_states)
-    try:
-        plainly_finite = all(map(isfinite, rewards))
-    except (TypeError, OverflowError):
-        plainly_finite = False
-    if not plainly_finite:
-        for reward in rewards:
-            check_finite(f"the reward of {name}", reward)
+    kinds = set(map(type, rewards))
+    if kinds != {int} and not (kinds == {float} and all(map(isfinite, rewards))):
+        rewards = tuple(check_finite(f"the reward of {name}", reward) for reward in rewards)
     return probabilities, rewards, next_states
 
 

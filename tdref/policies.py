@@ -6,7 +6,7 @@ from math import fsum
 from random import Random
 from typing import Any
 
-from tdref.arithmetic import Real, check_unit, divide, total
+from tdref.arithmetic import Real, check_finite, check_unit, divide, total
 from tdref.chance import Lottery, check_distribution
 from tdref.experience import TERMINAL, A
 from tdref.schedules import Clock, Schedule
@@ -59,7 +59,7 @@ class EpsilonGreedy(Policy):
     @epsilon.setter
     def epsilon(self, epsilon: Real | Schedule) -> None:
         if not isinstance(epsilon, Schedule):
-            self._explore = check_unit("epsilon", epsilon)
+            self._explore = epsilon = check_unit("epsilon", epsilon)
             self._threshold = float(epsilon)  # comparing a float with a Fraction is slow
         self._epsilon = epsilon
 
@@ -169,7 +169,7 @@ class FixedPolicy(Policy):
         for action, p in chances.items():
             if p and action not in values:
                 raise UnknownAction.of(action, state, values)
-        return {action: chances.get(action, 0) for action in values}
+        return {action: check_finite("a probability", chances.get(action, 0)) for action in values}
 
 
 class FrozenPolicy(Policy):

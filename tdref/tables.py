@@ -5,7 +5,7 @@ Any state can be read, and holds the initial value until it is written. `TERMINA
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from math import inf
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
 
 from tdref.arithmetic import Real, check_finite
 from tdref.experience import TERMINAL, A, S, Terminal
@@ -76,6 +76,10 @@ class _Entries(Mapping[K, T]):
     def __repr__(self) -> str:
         return repr(self._entries)
 
+    def __array__(self, *arguments: object, **options: object) -> NoReturn:
+        # NumPy takes whatever has a length for a sequence, and would read the keys as the values.
+        raise TypeError("a table is a mapping, not an array: give NumPy list(row.values())")
+
 
 class Estimates(_Entries[K, Real]):
     """Numbers that a learner moves: V, keyed by state, or one row of Q, keyed by action."""
@@ -88,12 +92,20 @@ class Estimates(_Entries[K, Real]):
         raise NotImplementedError
 
     def __setitem__(self, key: K, value: Real) -> None:
-        self.store(key, check_finite("a value", value))
+        self.update({key: value})
 
     def update(self, values: Mapping[K, Real]) -> None:
-        """Write several entries."""
-        for key, value in check_mapping("the values", values).items():
-            self[key] = value
+        """Write several entries, or raise and write none."""
+        for key, value in self._admitted(values).items():
+            self.store(key, value)
+
+    def _admitted(self, values: Mapping[K, Real]) -> dict[K, Real]:
+        for key in check_mapping("the values", values):
+            self._check_writable(key)
+        return {key: check_finite("a value", value) for key, value in values.items()}
+
+    def _check_writable(self, key: K) -> None:
+        raise NotImplementedError
 
 
 def _not_finite(entry: str, value: Real) -> ValueError:
@@ -116,6 +128,10 @@ class StateValues(Estimates[S]):
 
     def __getitem__(self, state: S | Terminal) -> Real:
         return 0 if state is TERMINAL else self._entries.get(state, self.initial)
+
+    def _check_writable(self, key: S) -> None:
+        if key is TERMINAL:
+            raise _terminal_is_fixed()
 
     def store(self, key: S, value: Real) -> None:
         if key is TERMINAL:
@@ -163,9 +179,10 @@ class Row(Estimates[A]):
         """The values, in the order of `actions`."""
         return self._entries.values()
 
-    def __setitem__(self, action: A, value: Real) -> None:
-        self[action]  # refuses an unknown action, which `store` takes on trust
-        super().__setitem__(action, value)
+    def _check_writable(self, key: A) -> None:
+        if self.state is TERMINAL:
+            raise _terminal_is_fixed()
+        self[key]  # refuses an unknown action, which `store` takes on trust
 
     def store(self, key: A, value: Real) -> None:
         if not _MINUS_INF < value < inf:
@@ -245,8 +262,10 @@ class ActionValues(_Entries[S, Row[A]], Generic[S, A]):
         self[state].update(values)
 
     def update(self, rows: Mapping[S, Mapping[A, Real]]) -> None:
-        """Write several rows."""
+        """Write several rows, or raise and write none."""
         for state, values in check_mapping("the table", rows).items():
+            self[state]._admitted(values)
+        for state, values in rows.items():
             self[state] = values
 
     def _offered(self, state: S) -> tuple[A, ...]:

@@ -92,7 +92,8 @@ def train(
         elif max_steps is None and length == cap and last_state is not TERMINAL:
             raise EndlessEpisode(
                 f"episode {len(lengths) + 1} had not ended after {cap:,} steps: "
-                "give steps= for a continuing task, or max_steps= to cap each episode"
+                "give steps= for a continuing task, or max_steps= to cap each episode "
+                "(with gamma < 1 a learner can come to prefer never finishing)"
             )
         learner.end_episode()
         returns.append(reward_sum)

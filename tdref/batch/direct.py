@@ -20,7 +20,7 @@ FOLLOW = "follow"  # a model's one action: do as the episodes did
 def batch_td(episodes: Iterable[Episode], *, gamma: Real, initial: Real = 0) -> StateValues[Any]:
     """Give the true values of the certainty-equivalence model, where batch TD(0) ends."""
     batch = Batch(episodes, gamma, initial)
-    return _solve(batch, batch.td_targets(gamma=1), gamma)
+    return _solve(batch, batch.td_targets(gamma=1), batch.gamma)
 
 
 def batch_mc(

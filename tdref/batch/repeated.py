@@ -25,7 +25,8 @@ def repeated_batch_td(
 
     A step size at which V diverges, or never settles, is a ValueError.
     """
-    return _repeat(Batch(episodes, gamma, initial).td_targets(gamma), alpha, initial, passes)
+    batch = Batch(episodes, gamma, initial)
+    return _repeat(batch.td_targets(batch.gamma), check_alpha(alpha), batch.initial, passes)
 
 
 def repeated_batch_mc(
@@ -38,11 +39,11 @@ def repeated_batch_mc(
     passes: int | None = None,
 ) -> StateValues[Any]:
     """Do as `repeated_batch_td` does, with the increments (6.1) of constant-α Monte Carlo."""
-    return _repeat(Batch(episodes, gamma, initial).mc_targets(first_visit), alpha, initial, passes)
+    batch = Batch(episodes, gamma, initial)
+    return _repeat(batch.mc_targets(first_visit), check_alpha(alpha), batch.initial, passes)
 
 
 def _repeat(targets: Targets, alpha: Real, initial: Real, passes: int | None) -> StateValues[Any]:
-    check_alpha(alpha)
     v = {later: initial for own in targets.values() for *_, later in own}
     v |= {**dict.fromkeys(targets, initial), TERMINAL: 0}
     if passes is None:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
-from numbers import Rational
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -27,7 +26,7 @@ class Batch:
                 raise ValueError(f"a batch is a list of Episodes, but this one holds {episode!r}")
         self._steps = list(chain.from_iterable(episode.transitions for episode in self.episodes))
         numbers = chain((gamma, initial), (step.reward for step in self._steps))
-        self.exact = all(isinstance(number, (int, Rational)) for number in numbers)
+        self.exact = float not in map(type, numbers)
 
     def td_targets(self, gamma: Real) -> Targets:
         """R + γ V(S′), for every step."""

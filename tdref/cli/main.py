@@ -40,6 +40,9 @@ def build_parser(commands: Collection[str] = COMMANDS) -> ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line; return the exit status."""
     words = sys.argv[1:] if argv is None else list(argv)
+    for stream in "stdout", "stderr":
+        if getattr(sys, stream) is None:  # closed by the caller, or absent under pythonw
+            setattr(sys, stream, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows would otherwise be in a code page with no α or γ.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

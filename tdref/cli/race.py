@@ -1,8 +1,9 @@
 """`tdref race`: learn a racetrack, and compare the result with the optimum."""
 
 import json
+import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from tdref.racing.run import BLOCK
 from tdref.racing.saved import load, save, saved_file
 from tdref.racing.settings import DEFAULT_ALPHA, DEFAULT_EPISODES, DEFAULT_N
 from tdref.terminal.replay import replay
+from tdref.terminal.text import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,10 +47,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="default: a new one, which is printed")
 
     add = parser.add_argument_group("files and pictures").add_argument
-    add("--save", type=Path, metavar="FILE", help="save the learned table as JSON")
+    add("--save", type=_file, metavar="FILE", help="save the learned table as JSON")
     add("--load", type=Path, metavar="FILE", help="score a saved table, without training")
     add("--heatmap", type=Path, metavar="FILE", help="a .png of the values, or a .gif of learning")
     add("--watch", action="store_true", help="replay a race in the terminal")
+
+
+def _file(text: str) -> Path:
+    if text.endswith(("/", os.sep)):  # which Path would drop
+        raise ArgumentTypeError(f"{printable(text)} names a folder, not a file")
+    return Path(text)
 
 
 def run(arguments: Namespace) -> int:
@@ -144,7 +152,9 @@ def _last_frame(result: Run) -> heatmap.Frame:
 
 def _show(result: Run, arguments: Namespace) -> None:
     env, training = result.env, result.training
-    scored = score(env, result.table)
+    with Progress("scoring") as progress:
+        progress(0, 1, "exactly, which is slow for a barely trained table on a large track")
+        scored = score(env, result.table)
     seed = training.settings.seed if training and arguments.seed is None else arguments.seed
     limit = max(100, round(5 * scored.optimal_steps))
     driven = drive(env, result.table, seed=seed or 0, limit=limit)

@@ -113,7 +113,8 @@ class Oracle:
         if algorithm in TD_CONTROL:
             error, new = self._control(learner, algorithm, update, to)
         else:
-            learner.v.update({_HERE: update.old, _NEXT: row[0]})
+            learner.v.store(_HERE, update.old)
+            learner.v.store(_NEXT, row[0])
             if algorithm == "mc_prediction":
                 learner.learn(Episode([Transition(_HERE, None, reward, TERMINAL)]))
                 error = reward - update.old

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
-from tdref.arithmetic import Real, check_finite
+from tdref.arithmetic import Real, check_finite, plain
 from tdref.experience import TERMINAL, A, S, Terminal
 from tdref.learners.one_step import OneStepLearner
 from tdref.schedules import Schedule
@@ -34,7 +34,7 @@ class AfterstateQLearning(OneStepLearner[S, A]):
         """Move U(M) toward R − the certain reward + γ max_a Q(S′, a); return the TD error."""
         self.q[state][action]  # refuses an unknown action
         certain_reward, position = self.afterstate(state, action)
-        target = reward - certain_reward + self.gamma * self.q[next_state].max
+        target = plain(reward) - plain(certain_reward) + self.gamma * self.q[next_state].max
         return self._move_toward(target, self.u, position)
 
 
@@ -56,7 +56,7 @@ class _AfterstateValues(StateValues[Any]):
 class _DerivedRow(Row[A]):
     __slots__ = ()
 
-    def __setitem__(self, action: A, value: Real) -> None:
+    def _check_writable(self, key: A) -> None:
         raise ValueError("q follows from the afterstate values: write to u")
 
 
@@ -78,6 +78,7 @@ class _DerivedActionValues(ActionValues[S, A]):
                     f"the afterstate of {action!r} in state {state!r} is TERMINAL: "
                     "give the final position, whose value is then learned"
                 )
-            row.store(action, check_finite("a reward", certain_reward) + self._u[position])
+            certain_reward = check_finite("a reward", certain_reward)
+            row.store(action, certain_reward + self._u[position])
             self._u.moves.setdefault(position, []).append((row, action, certain_reward))
         return row

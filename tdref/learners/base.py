@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias
 
 from tdref.arithmetic import Real, check_alpha, check_finite, check_unit, divide
-from tdref.experience import A, Episode, S, Transition
+from tdref.experience import A, Episode, S, Transition, checked_step
 from tdref.policies import Policy
 from tdref.schedules import Clock, Schedule
 from tdref.tables import Actions, ActionValues, Estimates, K, StateValues
@@ -75,8 +75,8 @@ class Learner(ABC):
         check_finite("a reward", error)  # before the visit is counted
         if isinstance(self._alpha, Schedule):
             return check_alpha(self._alpha.use(self.clock, (table.name, key)))
-        assert self._alpha is not None
-        return self._alpha
+        assert self._constant_alpha is not None
+        return self._constant_alpha
 
     def _average_in(self, target: Real, table: Estimates[K], key: K, weight: Real = 1) -> None:
         """Keep one estimate at the weighted mean of its targets, equation (5.8)."""
@@ -111,9 +111,8 @@ class ControlLearner(Learner, Generic[S, A]):
 
     def _checked(self, transitions: Iterable[Transition]) -> list[Transition]:
         """Meet every error now, so that a bad episode leaves the table as it was."""
-        steps = list(transitions)
-        for state, action, reward, next_state in steps:
-            check_finite("a reward", reward)
+        steps = [checked_step(step) for step in transitions]
+        for state, action, _, next_state in steps:
             self.q[state][action], self.q[next_state]
         return steps
 

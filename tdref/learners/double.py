@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tdref.arithmetic import Real
+from tdref.arithmetic import Real, plain
 from tdref.chance import generator
 from tdref.double_tables import MeanActionValues
 from tdref.experience import A, S, Terminal
@@ -57,6 +57,7 @@ class DoubleQLearning(DoubleLearner[S, A]):
         self, state: S, action: A, reward: Real, next_state: S | Terminal, table: int | None = None
     ) -> Real:
         """Move Q1(S, A) toward R + γ Q2(S′, argmax_a Q1(S′, a)), equation (6.10), or the mirror."""
+        reward = plain(reward)
         q1, q2 = self._updated_and_other(table)
         target = reward + self.gamma * q2[next_state][q1[next_state].greedy[0]]
         return self._move_toward(target, q1[state], action)
@@ -83,6 +84,7 @@ class DoubleExpectedSarsa(DoubleLearner[S, A]):
         self, state: S, action: A, reward: Real, next_state: S | Terminal, table: int | None = None
     ) -> Real:
         """Move Q1(S, A) toward R + γ Σ_a π1(a|S′) Q2(S′, a), where π1 follows Q1; or the mirror."""
+        reward = plain(reward)
         q1, q2 = self._updated_and_other(table)
         target = reward + self.gamma * self.target.expectation(q1[next_state], q2[next_state])
         return self._move_toward(target, q1[state], action)

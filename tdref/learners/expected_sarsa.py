@@ -1,6 +1,6 @@
 """Expected Sarsa, section 6.6."""
 
-from tdref.arithmetic import Real
+from tdref.arithmetic import Real, plain
 from tdref.experience import A, S, Terminal
 from tdref.learners.one_step import OneStepLearner
 from tdref.policies import Policy, check_policy
@@ -25,6 +25,7 @@ class ExpectedSarsa(OneStepLearner[S, A]):
 
     def update(self, state: S, action: A, reward: Real, next_state: S | Terminal) -> Real:
         """Move Q(S, A) toward R + γ Σ_a π(a|S′) Q(S′, a), equation (6.9); return the TD error."""
+        reward = plain(reward)
         ahead = self.q[next_state]
         target = reward + self.gamma * self.target.expectation(ahead, ahead)
         return self._move_toward(target, self.q[state], action)

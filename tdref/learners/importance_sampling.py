@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import accumulate
 
-from tdref.arithmetic import Real
-from tdref.experience import Episode, S
+from tdref.arithmetic import Real, plain
+from tdref.experience import Episode, S, as_episode
 from tdref.learners.base import Behavior, Listener, PredictionLearner
 from tdref.learners.monte_carlo import EpisodeLearner, counted_visits
 from tdref.learners.ratios import check_ratio, check_ratios, ratio_function
@@ -34,6 +34,7 @@ class ImportanceSampling(EpisodeLearner, PredictionLearner[S]):
 
     def learn(self, episode: Episode, rho: Sequence[Real] | None = None) -> None:
         """Take in an episode; `rho` holds π(A_t|S_t) / b(A_t|S_t) for each step, by default 1."""
+        episode = as_episode(episode)
         products = list(accumulate(reversed(check_ratios(rho, episode)), times))[::-1]  # (5.3)
         returns = episode.returns(self.gamma, tail=self.v[episode.last_state])
         states = [step.state for step in episode]
@@ -54,7 +55,7 @@ class OrdinaryImportanceSampling(ImportanceSampling[S]):
 
     def update(self, state: S, return_: Real, rho: Real) -> None:
         """Keep V(S) at Σ ρG / the number of visits, equation (5.5)."""
-        self._average_in(narrow(check_ratio(rho) * return_), self.v, state)
+        self._average_in(narrow(check_ratio(rho) * plain(return_)), self.v, state)
 
 
 class WeightedImportanceSampling(ImportanceSampling[S]):
@@ -62,5 +63,5 @@ class WeightedImportanceSampling(ImportanceSampling[S]):
 
     def update(self, state: S, return_: Real, rho: Real) -> None:
         """Keep V(S) at Σ ρG / Σ ρ, equation (5.6); until Σ ρ > 0 it keeps its initial value."""
-        if check_ratio(rho):
-            self._average_in(return_, self.v, state, weight=rho)
+        if rho := check_ratio(rho):
+            self._average_in(plain(return_), self.v, state, weight=rho)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from tdref.arithmetic import Real
-from tdref.experience import Episode, S, Transition
+from tdref.experience import Episode, S, Transition, as_episode
 from tdref.learners.base import Behavior, Learner, Listener, PredictionLearner
 from tdref.schedules import Schedule
 from tdref.tables import Estimates, K
@@ -71,6 +71,7 @@ class MonteCarlo(EpisodeLearner, PredictionLearner[S]):
 
     def learn(self, episode: Episode) -> None:
         """Move each V(S_t) toward G_t, equation (6.1), from the first step to the last."""
+        episode = as_episode(episode)
         returns = episode.returns(self.gamma, tail=self.v[episode.last_state])
         states = [step.state for step in episode]
         for t in counted_visits(states, self.first_visit):

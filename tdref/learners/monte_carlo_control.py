@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tdref.arithmetic import Real, check_unit, divide
-from tdref.experience import A, Episode, S
+from tdref.experience import A, Episode, S, as_episode
 from tdref.learners.base import Behavior, ControlLearner, Listener
 from tdref.learners.monte_carlo import EpisodeLearner, counted_visits
 from tdref.learners.ratios import check_one_per_step
@@ -32,6 +32,7 @@ class MonteCarloControl(EpisodeLearner, ControlLearner[S, A]):
 
     def learn(self, episode: Episode) -> None:
         """Move each Q(S_t, A_t) toward G_t, from the first step to the last."""
+        episode = as_episode(episode)
         self._check_next_action(episode)
         pairs = [(step.state, step.action) for step in self._checked(episode)]
         returns = episode.returns(self.gamma, tail=self.q[episode.last_state][episode.next_action])
@@ -49,6 +50,7 @@ class OffPolicyMonteCarloControl(EpisodeLearner, ControlLearner[S, A]):
 
     def learn(self, episode: Episode, behavior: Sequence[Real] | None = None) -> None:
         """Work back through the episode's greedy tail; `behavior` holds each b(A_t|S_t)."""
+        episode = as_episode(episode)
         behavior = _check_behavior(behavior, episode)
         return_: Real = self.q[episode.last_state].max
         weight: Real = 1
@@ -81,7 +83,7 @@ def _check_behavior(behavior: Sequence[Real] | None, episode: Episode) -> Sequen
     if behavior is None:
         raise ValueError("give behavior=[...], the probability b(A_t|S_t) of each action taken")
     check_one_per_step("behavior", behavior, episode)
-    for b in behavior:
-        if check_unit("a behavior probability", b) == 0:
-            raise ValueError(f"an action that was taken cannot have behavior probability {b}")
-    return behavior
+    chances = [check_unit("a behavior probability", b) for b in behavior]
+    if 0 in chances:
+        raise ValueError("an action that was taken cannot have behavior probability 0")
+    return chances

@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any, TypeAlias
 
 from tdref.arithmetic import Real, check_count, check_finite
-from tdref.experience import TERMINAL, A, Episode, S, Terminal, discounted_returns
+from tdref.experience import TERMINAL, A, Episode, S, Terminal, as_episode, discounted_returns
 from tdref.learners.base import Behavior, Learner, Listener, PredictionLearner
 from tdref.learners.sarsa import NextActionLearner
 from tdref.schedules import Schedule
@@ -24,7 +24,7 @@ class _NStepLearner(Learner):
 
     def _record(self, entry: Entry, reward: Real, ahead: Entry, terminated: bool) -> None:
         """Move the oldest waiting estimate toward its n-step return, equations (7.1) and (7.2)."""
-        check_finite("a reward", reward)
+        reward = check_finite("a reward", reward)
         _, target = entry[0][entry[1]], ahead[0][ahead[1]]  # both reads refuse an unknown action
         self._waiting.append(entry)
         self._rewards.append(reward)
@@ -64,7 +64,7 @@ class NStepTD(_NStepLearner, PredictionLearner[S]):
 
     def learn(self, episode: Episode) -> None:
         """Take in each step of an episode in turn."""
-        for state, _, reward, next_state in episode:
+        for state, _, reward, next_state in as_episode(episode):
             self.update(state, reward, next_state)
         self.end_episode()
 

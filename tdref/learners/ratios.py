@@ -13,7 +13,7 @@ from tdref.policies import Policy, check_policy
 
 def check_ratio(rho: Real) -> Real:
     """Return `rho` if it can be a ratio of probabilities."""
-    if not isinstance(rho, WideFloat) and check_finite("rho", rho) < 0:
+    if not isinstance(rho, WideFloat) and (rho := check_finite("rho", rho)) < 0:
         raise ValueError(f"rho must not be negative, but is {rho}")
     return rho
 

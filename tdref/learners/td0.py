@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tdref.arithmetic import Real, check_finite
-from tdref.experience import Episode, S, Terminal, Transition
+from tdref.arithmetic import Real, plain
+from tdref.experience import Episode, S, Terminal, Transition, as_episode, checked_step
 from tdref.learners.base import Behavior, Listener, PredictionLearner
 from tdref.learners.ratios import check_ratio, check_ratios, ratio_function
 from tdref.policies import Policy
@@ -16,14 +16,14 @@ class TD0(PredictionLearner[S]):
 
     def update(self, state: S, reward: Real, next_state: S | Terminal) -> Real:
         """Move V(S) toward R + γ V(S′), equation (6.2); return the TD error."""
+        reward = plain(reward)
         target = reward + self.gamma * self.v[next_state]
         return self._move_toward(target, self.v, state)
 
     def learn(self, episode: Iterable[Transition]) -> None:
         """Update on each transition in turn."""
-        steps = [(s, check_finite("a reward", r), s2) for s, _, r, s2 in episode]
-        for step in steps:
-            self.update(*step)
+        for state, _, reward, next_state in [checked_step(step) for step in episode]:
+            self.update(state, reward, next_state)
         self.end_episode()
 
     def listener(self, behavior: Behavior) -> Listener:
@@ -46,7 +46,7 @@ class OffPolicyTD0(PredictionLearner[S]):
 
     def update(self, state: S, reward: Real, next_state: S | Terminal, rho: Real) -> Real:
         """Add α ρ δ to V(S), where ρ = π(A|S) / b(A|S); return the TD error δ."""
-        check_ratio(rho)
+        reward, rho = plain(reward), check_ratio(rho)
         error = reward + self.gamma * self.v[next_state] - self.v[state]
         alpha = self._step_size(error, self.v, state)
         self.v.store(state, self.v[state] + alpha * rho * error)
@@ -54,6 +54,7 @@ class OffPolicyTD0(PredictionLearner[S]):
 
     def learn(self, episode: Episode, rho: Sequence[Real] | None = None) -> None:
         """Update on each transition, with its ratio; without `rho` the episode is on-policy."""
+        episode = as_episode(episode)
         for step, ratio in zip(episode, check_ratios(rho, episode), strict=True):
             self.update(step.state, step.reward, step.next_state, ratio)
         self.end_episode()

@@ -43,7 +43,7 @@ class CellValues(NamedTuple):
 
 
 def cell_values(values: Values) -> CellValues:
-    """Sum up `table.tried`, or any Q[state][action], cell by cell."""
+    """Sum up `table.tried`, cell by cell."""
     by_cell: dict[Cell, list[Real]] = {}
     for state, row in values.items():
         by_cell.setdefault(state[:2], []).extend(row.values())

@@ -112,3 +112,19 @@ def test_a_copied_learner_carries_on_alone(clone):
     copied = clone(original)
     copied.update("A", "x", 2, TERMINAL, table=2)
     assert (original.q["A"]["x"], copied.q["A"]["x"], copied.q[TERMINAL].max) == (2, 3, 0)
+
+
+@pytest.mark.parametrize("bad", [{"A": {"y": nan}}, {"A": {"z": 1}}, {TERMINAL: {"x": 1}}])
+def test_a_refused_update_of_q_writes_nothing(bad):
+    q = ActionValues("xy")
+    with pytest.raises(ValueError):
+        q.update({"B": {"x": 5}, **bad})
+    assert q["B"]["x"] == 0
+
+
+@pytest.mark.parametrize("bad", [{"A": nan}, {TERMINAL: 1}])
+def test_a_refused_update_of_v_writes_nothing(bad):
+    v = StateValues()
+    with pytest.raises(ValueError):
+        v.update({"B": 5, **bad})
+    assert v["B"] == 0

@@ -22,7 +22,7 @@ from tests.mutation.mutants import mutants
 
 ROOT = Path(__file__).parents[2]
 CPU_SECONDS_PER_TEST = 5
-CORE_TESTS = ["learners", "tables", "policies", "experience", "training"]
+CORE_TESTS = ["learners", "tables", "policies", "experience", "training", "numpy_numbers"]
 CORE = [*(f"tests/core/test_{name}.py" for name in CORE_TESTS), "tests/theorems"]
 CORE_MODULES = "arithmetic chance double_tables experience policies schedules tables training"
 

@@ -32,6 +32,18 @@ def test_a_reader_that_has_gone_causes_no_traceback():
         assert b"Traceback" not in child.stderr.read()
 
 
+def test_a_command_runs_with_its_streams_closed(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["figure", "driving-home"]) == 0
+
+
+def test_a_folder_to_save_in_is_not_taken_for_a_file(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["race", "track1", "--save", f"{tmp_path}/new/"])
+    assert "names a folder" in capsys.readouterr().err
+
+
 def test_a_missing_extra_says_what_to_install():
     with pytest.raises(MissingExtra, match=r'needs absent_package: run pip install "\.\[plot\]"'):
         require("absent_package.part", extra="plot")
