@@ -53,10 +53,13 @@ class Environment(ABC, Generic[S, A]):
     def simulator(self, rng: Random) -> Simulator[S, A]:
         """Make `reset()` and `step(state, action)`, which sample the dynamics with `rng`."""
         starts = Lottery("the start states", zip(*split_starts(self.starts()), strict=True))
+        # One object for each state: a table finds it without comparing tuples item by item.
+        same: Callable[[Any, Any], Any] = {state: state for state in starts.prizes}.setdefault
         remembered: dict[S, dict[A, tuple[Move[S] | None, Any]]] = {}
         draws: dict[int, Lottery[int]] = {}
 
         def prepare(which: int, rewards: Sequence[Real], states: Sequence[Any]) -> Any:
+            states = list(map(same, states, states))
             if len(states) == 1:
                 return (rewards[0], states[0], states[0] is TERMINAL), None
             if which not in draws:
@@ -69,7 +72,8 @@ class Environment(ABC, Generic[S, A]):
             self.check_action(state, action)
             outcomes = self.outcomes(state, action)
             if sure := sure_outcome(outcomes):
-                return (*sure, sure[1] is TERMINAL), None
+                reward, to = sure
+                return (reward, same(to, to), to is TERMINAL), None
             return reader.read(state, action, outcomes)
 
         def step(state: S, action: A) -> Move[S]:
