@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 
 from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
-from tdref.homework.driving.blame import broken_cell_problem
+from tdref.homework.driving.blame import broken_cell_problem, missing_module_problem
 from tdref.homework.loading.entries import Entry, entry_for, find_entries
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.source import BrokenCell
-from tdref.homework.loading.syntax import Function, parameters_of
+from tdref.homework.loading.standins import DISPLAY_MODULES, GYM_MODULES, SLOW_MODULES
+from tdref.homework.loading.syntax import Function, name_of, parameters_of, walk_all
 from tdref.homework.recording import Problem, Subject
 from tdref.homework.results import Expectation
 from tdref.homework.roles import words
@@ -146,6 +148,18 @@ def _learns_in_a_loop(program: Program) -> bool:
     return plain and any(one.learns and {"alpha", "reward"} <= one.roles() for one in summaries)
 
 
+def _missing_base(program: Program) -> str | None:
+    """Give a module that is not at hand, from which a class may inherit its learning."""
+    classes = [one for one in program.definitions() if not program.is_environment(one)]
+    bases = walk_all(base for one in classes for base in getattr(one.node, "bases", ()))
+    names = set(map(name_of, bases))
+    for package in sorted(program.packages() - GYM_MODULES - DISPLAY_MODULES - SLOW_MODULES):
+        inherited = package.isidentifier() and names & program.aliases_of(package)
+        if inherited and not program.locate(package) and not find_spec(package):
+            return package
+    return None
+
+
 def _nothing_found(
     program: Program, claims: list[str], wanted: Expectation | None, others: bool = False
 ) -> Task:
@@ -154,6 +168,8 @@ def _nothing_found(
         problem = Problem(
             f"There is no function or class named `{wanted.entry}`.", ["not-implemented"]
         )
+    elif not others and (module := _missing_base(program)):
+        problem = missing_module_problem(module)
     elif not others and any(
         program.summary(s).may_learn for m in program.statements for s in m.statements
     ):

@@ -1,7 +1,7 @@
 """What a check is asked for, and what it answers."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from tdref.homework.algorithms import ALGORITHMS
 
@@ -48,3 +48,7 @@ class Result:
     warnings: tuple[str, ...] = ()
     message: str = ""
     line: int | None = None
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Show the report in a notebook."""
+        printer.text(self.message)

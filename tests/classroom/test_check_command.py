@@ -94,3 +94,19 @@ def test_a_fault_in_tdref_costs_only_that_file(capsys, tmp_path, monkeypatch):
     )
     _, results = check(capsys, write(tmp_path, {"ann.py": RIGHT, "bo.py": RIGHT}))
     assert [result["verdict"] for result in results] == ["unchecked", "pass"]
+
+
+def test_a_canvas_download_imports_each_students_own_module(capsys, tmp_path):
+    files = {}
+    for student, factor in ("ann_11", 1), ("bo_12", 2):
+        uses = RIGHT.replace("alpha * (", "alpha * FACTOR * (")
+        files[f"{student}_501_hw.py"] = f"from tools import FACTOR\n{uses}"
+        files[f"{student}_502_tools-1.py"] = f"FACTOR = {factor}"
+    _, results = check(capsys, write(tmp_path, files))
+    assert [result["verdict"] for result in results] == ["pass", "fail"]
+
+
+def test_a_section_that_is_taken_for_one_student_is_pointed_out(capsys, tmp_path):
+    files = {"one/ann/hw.py": RIGHT, "one/bo/hw.py": RIGHT, "cy.py": RIGHT}
+    _, out, _ = tdref(capsys, "check", write(tmp_path, files))
+    assert "Taken as one student: one, who has several hw.py." in out

@@ -41,6 +41,40 @@ def test_each_file_and_each_subfolder_is_a_student(tmp_path):
     }
 
 
+@pytest.mark.parametrize("around", ["", "download/"])
+def test_a_canvas_or_moodle_download_has_one_student_for_each_number(tmp_path, around):
+    downloaded = {
+        "ann_11": ["ann_11_501_sarsa.py", "ann_LATE_11_502_td0-1.ipynb"],
+        "ann_12": ["ann_12_503_hw/hw.py"],
+        "bo_13": [],
+        "cy_14": [],
+        "Di Ng_15": ["Di Ng_15_assignsubmission_file_/hw.py"],
+    }
+    names = [name for own in downloaded.values() for name in own]
+    names += ["ann_12_503_hw.zip", "bo_13_504_hw.pdf", "cy_14_link.html"]
+    names += ["Di Ng_15_assignsubmission_onlinetext_/onlinetext.html"]
+    assert students(tmp_path, [around + name for name in names]) == {
+        student: [around + name for name in own] for student, own in downloaded.items()
+    }
+
+
+def test_numbers_in_a_name_do_not_merge_students(tmp_path):
+    assert len(students(tmp_path, ["hw_2026_1_ann.py", "hw_2026_2_bo.py"])) == 2
+    assert len(students(tmp_path, ["lab_2026_3_cy.py"])) == 3
+
+
+def test_a_renamed_download_is_a_student(tmp_path):
+    names = ["ann.ipynb (1)", "bo.ipynb-1.json", "Copy of cy", "notes.json", "di.ipynb.pdf"]
+    found = find([write(tmp_path, {**dict.fromkeys(names, "{}"), "README": "Hello"})])
+    assert {file.name for one in found.hand_ins for file in one.wrapped} == set(names[:3])
+
+
+def test_students_whose_files_have_one_name_are_told_apart(tmp_path):
+    write(tmp_path, {"ann/hw.py": "", "bo/hw.py": ""})
+    found = find([tmp_path / "ann/hw.py", tmp_path / "bo/hw.py"])
+    assert len({hand_in.student for hand_in in found.hand_ins}) == 2
+
+
 @pytest.mark.parametrize("place", ["", "ann/"])
 def test_junk_is_nobodys_work(tmp_path, place):
     junk = [

@@ -125,6 +125,10 @@ DISGUISED = {
         *("integer-table", "mc_prediction"),
         *("sum(seen) / len(seen)", "int(sum(seen) / len(seen))"),
     ),
+    "Sarsa's next value at S, with no mask": (
+        *("target-from-current-state", "sarsa"),
+        *("0.0 if terminated else Q[s2][a2]", "Q[s][a2]"),
+    ),
     "a choice by the sum at the wrong state": (
         *("target-from-current-state", "double_expected_sarsa"),
         *("weights(own[s2]", "weights([x + y for x, y in zip(Q1[s], Q2[s])]"),

@@ -179,6 +179,12 @@ def test_a_missing_base_class_is_named_only_where_the_agent_needs_it(tmp_path):
     assert "`course.Agent`" in inherits.message
 
 
+def test_an_answer_may_be_in_a_base_class_that_is_missing(tmp_path):
+    text = "import course\nclass Mine(course.Agent):\n    def worth(self, state): return 0"
+    result = check(tmp_path, text, expect=[Expectation("sarsa")])
+    assert (result.verdict, "`course`" in result.message) == ("unchecked", True)
+
+
 def test_a_file_of_helpers_holds_nothing_to_check(tmp_path):
     assert check_submission(write(tmp_path, HELPERS)) == []
 

@@ -29,7 +29,9 @@ def _guides_at_current_state(u: Update) -> list[Values]:
 def _row_at_current_state(u: Update) -> list[Update]:
     table, state, _ = u.key
     row = u.rows(1 - table if u.algorithm in DOUBLE else table, state)
-    return [u._replace(row=row, guide=guide) for guide in _guides_at_current_state(u)]
+    seen = [u._replace(row=row, guide=guide) for guide in _guides_at_current_state(u)]
+    unseen_action = u.algorithm == "sarsa" and u.step.terminated
+    return _any_next_action(seen[0]) if unseen_action else seen
 
 
 def _choice_at_current_state(u: Update) -> list[Update]:
@@ -88,11 +90,11 @@ MISTAKES = (
     ),
     Mistake(
         "target-from-current-state",
-        "Takes the max, argmax or expectation at S, not at S′.",
+        "Reads the next value, or picks the next action, at S and not at S′.",
         "The target estimates what follows the move, so everything in it is read from the state "
         "that the move led to.",
         TD,
-        "notes/q-learning.md",
+        "notes/td0.md",
         (Change(sees=_row_at_current_state), Change(sees=_choice_at_current_state)),
     ),
     Mistake(

@@ -30,6 +30,7 @@ class Student:
 
     name: str
     results: list[Result]
+    repeated_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ def collate(found: Found, by_file: ByFile, expect: Sequence[Expectation]) -> Cla
             if hand_in.path in runs:
                 left_out[hand_in.path] = f"only uses {runs[hand_in.path]}"
                 continue
-        students.append(Student(hand_in.student, _results(hand_in, own, by_file, expect)))
+        results = _results(hand_in, own, by_file, expect)
+        students.append(Student(hand_in.student, results, hand_in.repeated_name))
     sought = expect or any(own.values()) or any(hand_in.wrapped for hand_in in found.hand_ins)
     return ClassResults(students, left_out, empty=not (students and sought))
 

@@ -2,15 +2,19 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tdref.homework.algorithms import ALGORITHMS
+from tdref.homework.downloads import read_name
 from tdref.homework.loading.source import imported_names
 
 _CODE = (".py", ".ipynb")
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".rar", ".7z")
+_RENAMED = re.compile(r"\.(py|ipynb)[-\d ()]*(\.txt|\.json)?$", re.IGNORECASE)
 _JUNK_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 _JUNK_FILES = ("conftest.py", "setup.py", "Thumbs.db", "desktop.ini")
 _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
@@ -25,6 +29,12 @@ class HandIn:
     path: Path
     code: list[Path] = field(default_factory=list)
     wrapped: list[Path] = field(default_factory=list)
+
+    @property
+    def repeated_name(self) -> str | None:
+        """A file name that several subfolders hold, as if each were another student's."""
+        names = Counter(file.name for file in self.code if not file.name.startswith("_"))
+        return next((name for name, count in names.items() if count > 1), None)
 
 
 @dataclass
@@ -50,6 +60,7 @@ def find(paths: Sequence[Path], *, folder_is_one_student: bool = False) -> Found
             _add_class(path, found)
     _add_files(files, found)
     _drop_repeats(found)
+    _tell_apart(found.hand_ins)
     return found
 
 
@@ -70,9 +81,13 @@ def _is_test(file: Path) -> bool:
 
 def _add_class(folder: Path, found: Found) -> None:
     entries = _entries(folder)
+    downloads = _downloads(entries)
+    found.hand_ins += downloads.values()
+    entries = [entry for entry in entries if not (downloads and read_name(entry))]
     files = [entry for entry in entries if not entry.is_dir()]
     subfolders = [_folder(entry) for entry in entries if entry.is_dir()]
-    if len(subfolders) == 1 and not any(map(is_code, files)) and _wraps_a_class(subfolders[0]):
+    alone = len(subfolders) == 1 and not downloads and not any(map(is_code, files))
+    if alone and _wraps_a_class(subfolders[0]):
         _add_class(subfolders[0].path, found)
     elif any(subfolder.code or subfolder.wrapped for subfolder in subfolders):
         found.hand_ins += subfolders
@@ -82,8 +97,30 @@ def _add_class(folder: Path, found: Found) -> None:
     _add_files([file for file in files if file not in found.left_out], found)
 
 
+def _downloads(entries: list[Path]) -> dict[str, HandIn]:
+    """Gather each student's files, where their names are those of a course platform."""
+    named = {entry: name for entry in entries if (name := read_name(entry))}
+    people, numbers, students = (
+        {getattr(name, part) for name in named.values()} for part in ("person", "number", "student")
+    )
+    if len(people) < 2 or len(numbers) < len(students):
+        return {}  # hw_2026_1_ann.py and hw_2026_2_bo.py only look like one student's
+    hand_ins: dict[str, HandIn] = {}
+    for entry, name in named.items():
+        hand_in = hand_ins.setdefault(name.student, HandIn(name.student, entry))
+        if entry.is_dir():
+            hand_in.code += (inside := _folder(entry)).code
+            hand_in.wrapped += inside.wrapped
+        else:
+            hand_in.code += filter(is_code, [entry])
+            hand_in.wrapped += filter(_is_wrapped, [entry])
+    return hand_ins
+
+
 def _wraps_a_class(folder: HandIn) -> bool:
-    """Unpacking a download often leaves one folder around the students' folders."""
+    """Unpacking a download often leaves one folder around the students' work."""
+    if folder.code and _downloads(_entries(folder.path)):
+        return True
     tops = {file.relative_to(folder.path).parts[0] for file in folder.code}
     return len(tops) > 1 and all(file.parent != folder.path for file in folder.code)
 
@@ -132,14 +169,19 @@ def _entries(folder: Path) -> list[Path]:
 def _is_junk(path: Path) -> bool:
     if path.name.startswith(".") or path.name in (*_JUNK_FOLDERS, *_JUNK_FILES):
         return True
+    if path.suffix.lower() in _ARCHIVES and os.path.isdir(path.with_suffix("")):
+        return True  # it has been unpacked
     return any(os.path.exists(path / mark) for mark in _MARKS_OF_AN_ENVIRONMENT)
 
 
 def _is_wrapped(path: Path) -> bool:
     """An archive, or code that a browser or an editor has renamed, as in hw.ipynb.json."""
-    suffix, inner_suffix = path.suffix.lower(), Path(path.stem).suffix.lower()
-    renamed = inner_suffix in _CODE and suffix in (".txt", ".json")
-    return (suffix in _ARCHIVES or renamed) and path.is_file()
+    if is_code(path) or not path.is_file():
+        return False
+    if not path.suffix:  # as Colab's notebooks often are
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(1) == b"{"
+    return path.suffix.lower() in _ARCHIVES or bool(_RENAMED.search(path.name))
 
 
 def _is_named_after_an_algorithm(file: Path) -> bool:
@@ -160,3 +202,11 @@ def _drop_repeats(found: Found) -> None:
             kept.append(hand_in)
         seen |= names
     found.hand_ins = kept
+
+
+def _tell_apart(hand_ins: list[HandIn]) -> None:
+    """ann/hw.py and bo/hw.py are not both the student `hw`."""
+    counts = Counter(hand_in.student for hand_in in hand_ins)
+    for hand_in in hand_ins:
+        if counts[hand_in.student] > 1:
+            hand_in.student = hand_in.path.as_posix()

@@ -38,6 +38,11 @@ def report(result: Result) -> str:
 def notes(checked: ClassResults, seed: int) -> list[str]:
     """What was left out, the commonest mistakes of a class, and last the totals and the seed."""
     lines = [_one_line(f"Left out: {path} {why}.") for path, why in checked.left_out.items()]
+    lines += [
+        _one_line(f"Taken as one student: {one.name}, who has several {one.repeated_name}.")
+        for one in checked.students
+        if one.repeated_name
+    ]
     mistakes = Counter(mistake for result in checked.results for mistake in result.mistakes)
     repeated = [f"{name} ({n})" for name, n in mistakes.most_common(_MOST_MISTAKES_LISTED) if n > 1]
     if len(checked.students) > 1 and repeated:

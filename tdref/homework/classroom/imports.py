@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from tdref.homework.downloads import companions
 from tdref.homework.loading.source import imported_names
 
 
@@ -13,7 +14,11 @@ def importers(files: Sequence[Path]) -> dict[Path, list[Path]]:
     by_location = {os.path.abspath(file): file for file in files}
     importers_of: dict[Path, list[Path]] = {file: [] for file in files}
     for location, file in by_location.items() if len(files) > 1 else ():
-        modules = (_module(name, location, by_location) for name in sorted(imported_names(file)))
+        renamed = {
+            name: by_location.get(str(at)) for name, at in companions(Path(location)).items()
+        }
+        names = sorted(imported_names(file))
+        modules = (renamed.get(name) or _module(name, location, by_location) for name in names)
         for module in dict.fromkeys(modules):
             if module is not None and module != file:
                 importers_of[module].append(file)

@@ -47,7 +47,8 @@ def diagnose(
         )
     if not mistakes and not fit.trace.is_fractional:  # the probe's rewards are not whole
         mistakes = ["integer-table"]
-    together = "It makes two mistakes at once." * (len(mistakes) > 1 and not named[algorithm])
+    is_pair = len(mistakes) > 1 and not named[algorithm]
+    together = "No one known mistake gives your numbers, but two together do." * is_pair
     return Finding("fail", together, mistakes, algorithm=algorithm, fit=fit)
 
 

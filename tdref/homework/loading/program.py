@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from tdref.homework.downloads import companions
 from tdref.homework.loading.source import Source, Unreadable, imported_by, read_source
 from tdref.homework.loading.syntax import (
     Function,
@@ -56,6 +57,7 @@ class Program:
     def __init__(self, main: Source, folders: Iterable[Path] = ()) -> None:
         self.main = main
         self.folders = list(folders)
+        self._companions = companions(main.path)
         self.modules: dict[str, Source] = {}
         self.statements: dict[Source, list[Statement]] = {}
         self.imports: list[str] = []
@@ -81,6 +83,8 @@ class Program:
 
     def locate(self, name: str) -> Path | None:
         """Find the file or package folder of a module that lies near the submission."""
+        if name in self._companions:
+            return self._companions[name]
         for folder in self.folders:
             base = folder.joinpath(*name.split("."))
             for path in (base / "__init__.py", base.parent / f"{base.name}.py", base):

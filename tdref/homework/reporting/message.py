@@ -95,7 +95,7 @@ def _explanation(finding: Finding, mistakes: tuple[str, ...], hints: Hints) -> l
 
 def _entry(label: str, mistake: Mistake) -> str:
     text = _fill(f"{label} ({mistake.id}): {mistake.summary} {mistake.explanation}")
-    return f"{text}\nSee docs/{mistake.page} and docs/manual/mistakes.md#{mistake.id}."
+    return f"{text}\nSee docs/{mistake.page}."
 
 
 def _adapter(subject: Subject, algorithm: str | None) -> str:
