@@ -6,7 +6,7 @@ from math import inf, nan
 
 import pytest
 
-from tdref import TERMINAL, ActionValues, DoubleQLearning, Greedy, StateValues
+from tdref import TD0, TERMINAL, ActionValues, DoubleQLearning, Greedy, StateValues
 from tdref.tables import TIED
 
 
@@ -128,3 +128,21 @@ def test_a_refused_update_of_v_writes_nothing(bad):
     with pytest.raises(ValueError):
         v.update({"B": 5, **bad})
     assert v["B"] == 0
+
+
+def test_either_table_of_a_double_learner_refuses_an_unknown_action():
+    learner = DoubleQLearning("xy", alpha=1, gamma=1)
+    with pytest.raises(ValueError, match="unknown action 'z'"):
+        learner.q1["A"]["z"] = 1
+
+
+def test_no_update_moves_the_terminal_state():
+    with pytest.raises(ValueError, match="TERMINAL is always 0"):
+        TD0(alpha=1, gamma=1).update(TERMINAL, 1, "A")
+
+
+def test_a_rational_of_another_type_stays_exact():
+    class Ratio(F):
+        pass
+
+    assert StateValues(Ratio(1, 3))["A"] == F(1, 3)
