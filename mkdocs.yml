@@ -76,7 +76,7 @@ markdown_extensions:
   - toc: {permalink: true, toc_depth: 3}
   - pymdownx.arithmatex: {generic: true, inline_syntax: [dollar], block_syntax: [dollar]}
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight: {line_spans: __span}
   - pymdownx.snippets: {base_path: !relative $config_dir, check_paths: true}
   - pymdownx.superfences
   - tdref_site.assets:AssetsExtension

@@ -9,7 +9,7 @@ PROSE = """() => {
     article.querySelectorAll("code, math, svg").forEach((element) => element.remove());
     return article.textContent;
 }"""
-TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(".equation-pieces")]
+TOO_WIDE = """() => [...document.querySelectorAll("html, .equation-pieces, .source code")]
     .filter((element) => element.scrollWidth > element.clientWidth + 1)
     .map((element) => element.textContent.slice(0, 80))"""
 
