@@ -57,10 +57,14 @@ def test_every_example_prints_in_the_browser_what_its_page_shows(tab, site, path
 
 def test_errors_show_as_text_and_a_loop_can_be_stopped(tab):
     tab.goto(".")
-    shown = tab.locator(".output code").first.inner_text()
+    shown = tab.locator(".output code").first.text_content()
     press(tab, "Edit")
     output = run(tab, "print('<b>before</b>')\n1 / 0")
     assert re.fullmatch(r"<b>before</b>\n.*line 2.*ZeroDivisionError.*", output, re.DOTALL)
+
+    output = run(tab, "import tdref\ntdref.TD0(alpha=2, gamma=1)")
+    assert re.findall(r'File "(.*)"', output) == ["<example>"]
+    assert "ValueError: alpha must be in" in output
 
     tab.get_by_label("Python code").fill("while True: pass")
     press(tab, "Run")
@@ -69,7 +73,7 @@ def test_errors_show_as_text_and_a_loop_can_be_stopped(tab):
     assert run(tab, "print(6 * 7)").strip() == "42"
 
     press(tab, "Reset")
-    assert tab.locator(".output code").first.inner_text() == shown
+    assert tab.locator(".output code").first.text_content() == shown
 
 
 def test_the_playground_learns_the_cliff_and_a_racetrack(tab):
