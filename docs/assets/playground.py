@@ -105,7 +105,7 @@ class Session:
         low, high = min(values.values()), max(values.values())
         report = (
             f"Episodes: {len(self.lengths):,}, of which {self.finishes:,} finished. "
-            f"Steps: {sum(self.lengths):,}. Mean reward of the last {len(recent)}: "
+            f"Steps: {sum(self.lengths):,}. Mean return of the last {len(recent)}: "
             f"{fmean(recent):,.1f}. Values: {low:,.1f} to {high:,.1f}. Greedy path: "
             + (f"{len(path) - 1} steps." if arrives else "does not arrive.")
         )
