@@ -14,11 +14,16 @@ _OUTSIDE = re.compile(
     r"lambda|lambtha|\b(n|two|multi)_?step|\bdyna\b|\bd?dqn\b|\bdeep\b|approx|\blinear\b|gradient"
     r"|\btraces?\b|\btree\b|\bbatch\b|actor|\breinforce\b|double_sarsa|\bmcts\b".replace("_", " ")
 )
+# Abbreviations, slips and other languages.
+_OTHER_SPELLINGS = {
+    "double": r"dbl|dual|twin|d[ou]u?[bp]{1,2}(le|el|elt\w*|io|lo)|双重?",
+    "expected": r"exp|ex?pe?ct\w*|excepted|esper\w+|attendu|atteso|erwartet\w*|期望",
+}
 # Each pattern takes its words out of the name, so "expected sarsa" does not also claim Sarsa.
 _NAMED = {
-    r"(double|dbl)_?(expected|exp)_?sarsa|expected_double_sarsa": "double_expected_sarsa",
-    r"(double|dbl)_?q(_?learn(ing|er)?|l)?\b|\bdql\b": "double_q_learning",
-    r"(expected|exp|expectation|\bev(_value)?|\be)_?sarsa|sarsa_expected": "expected_sarsa",
+    r"double_?(expected|exp)_?sarsa|expected_double_sarsa": "double_expected_sarsa",
+    r"double_?q(_?learn(ing|er)?|l)?\b|\bdql\b|\bq_?learning_double": "double_q_learning",
+    r"(expected|exp|\bev(_value)?|\be)_?sarsa|sarsa_expected": "expected_sarsa",
     r"sarsa_?max|\bq_?learn(ing|er)?|\bql\b": "q_learning",
     r"sarsa": "sarsa",
 }
@@ -35,7 +40,7 @@ _FAMILIES = {
     _TD: TD,
 }
 _PLAIN_WORDS = re.compile(
-    r"double|expected|exp|sarsa|sarsamax|max|q|ql|q?learn(ing|er)?|td|zero|temporal|difference|mc"
+    r"double|expected|sarsa|sarsamax|max|q|ql|q?learn(ing|er)?|td|zero|temporal|difference|mc"
     r"|monte|carlo|off|on|control|prediction|importance|sampling|weighted|first|every|visit"
     r"|train(ing|er)?|run|agent|update|step|episode|algorithm|algo|tabular|my|hw|lab|\d+"
 )
@@ -54,7 +59,10 @@ def _spaced(text: str) -> str:
 
 
 def _spelled(name: str) -> str:
-    return " ".join(words(name[:200]))
+    spelled = " ".join(words(name[:200]))
+    for word, others in _OTHER_SPELLINGS.items():
+        spelled = re.sub(rf"\b({others})\b", word, spelled)
+    return spelled
 
 
 def is_outside(name: str) -> bool:

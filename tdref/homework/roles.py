@@ -43,7 +43,8 @@ _SPELLINGS = {
     "action_space": r"act(ion)?_space",
     "observation_space": r"(obs|observation|state)_space",
     "actions": r"(all_)?actions|moves|actions?_(list|set)",
-    "states": r"(get_)?(all_)?states|states?_(list|set)",
+    "states": r"(get_)?(all_)?states|states?_(list|set)|obses|observations",
+    "rewards": r"rewards|rews|rewards?_list",
     "env_name": r"(env|environment|game|gym)_(name|id)",
     "make_env": r"(make|create|build)_env|env_(fn|factory|maker|class|cls)",
     "env": r"(.*_)?(env|environment)|env_\w+|world|grid_?world|mdp|game|maze|task|simulator",
@@ -80,6 +81,8 @@ _SPELLINGS = {
     "dataset": r"trajectories|dataset|data|batch|episode_list",
 }
 _PATTERNS = [(role, re.compile(pattern)) for role, pattern in _SPELLINGS.items()]
+_COLUMNS = {"states": "episode_states", "actions": "episode_actions", "rewards": "episode"}
+_NEXT_STATES = ("ns", "n_s", "n_obs", "n_state")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 RATES = ("alpha", "gamma", "epsilon")
@@ -103,6 +106,11 @@ def roles_of(parameters: Iterable[str]) -> dict[str, str | None]:
     roles = {name: role_of(name) for name in parameters}
     if "target" in roles and "behavior" in roles.values():
         roles["target"] = "policy"
+    if {"rewards", "states"} <= set(roles.values()):  # an episode, as one list for each part
+        roles = {name: _COLUMNS.get(role or "", role) for name, role in roles.items()}
+    if "reward" in roles.values() and [*roles.values()].count("state") == 1:
+        # In a step that lacks its next state, `n_obs` is that, and not a number of states.
+        roles |= {name: "state" for name in roles if name in _NEXT_STATES}
     for kind in ("state", "action"):
         names = [name for name, role in roles.items() if role == kind]
         marked = [name for name in names if _says_next(name)]
@@ -112,4 +120,4 @@ def roles_of(parameters: Iterable[str]) -> dict[str, str | None]:
 
 
 def _says_next(name: str) -> bool:
-    return name in ("ns", "na") or any(re.fullmatch(_AFTER, word) for word in words(name))
+    return name in ("na", *_NEXT_STATES) or any(re.fullmatch(_AFTER, word) for word in words(name))

@@ -26,7 +26,12 @@ def test_spellings_of_a_role(role, names):
 
 @pytest.mark.parametrize(
     ("names", "following"),
-    [("s s_", "s_"), ("nextState state", "nextState"), ("prev_state state", "state")],
+    [
+        ("s s_", "s_"),
+        ("nextState state", "nextState"),
+        ("prev_state state", "state"),
+        ("obs reward n_obs", "n_obs"),
+    ],
 )
 def test_which_of_two_states_is_the_next(names, following):
     assert [n for n, role in roles_of(names.split()).items() if role == "next_state"] == [following]
@@ -42,6 +47,9 @@ def test_which_of_two_states_is_the_next(names, following):
         ("2-td0", ("td0",)),
         ("mc_control_importance_sampling", ("off_policy_mc_control",)),
         ("sarsa_vs_qlearning", ("q_learning", "sarsa")),
+        ("doble_q_learning", ("double_q_learning",)),
+        ("sarsa_esperado", ("expected_sarsa",)),
+        ("experiment_sarsa", ("sarsa",)),
         ("train", ()),
     ],
 )

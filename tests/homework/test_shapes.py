@@ -185,6 +185,25 @@ def test_an_answer_may_be_in_a_base_class_that_is_missing(tmp_path):
     assert (result.verdict, "`course`" in result.message) == ("unchecked", True)
 
 
+def test_an_unknown_word_in_a_name_may_mean_double(tmp_path):
+    text = answer("double_q_learning", "double_q_learning", "kettos_q_learning")
+    found = finding(tmp_path, text)
+    assert (found.verdict, found.algorithm) == ("pass", "double_q_learning")
+
+
+def test_an_episode_may_come_as_one_list_for_each_part(tmp_path):
+    text = """
+        def mc_prediction(V, states, rewards, alpha, gamma):
+            G = 0
+            for s, r in zip(states[::-1], rewards[::-1]):
+                G = r + gamma * G
+                V[s] += alpha * (G - V[s])
+    """
+    assert finding(tmp_path, text).verdict == "pass"
+    wrong = text.replace("r + gamma * G", "gamma * (r + G)")
+    assert finding(tmp_path, wrong).mistakes == ["gamma-on-reward"]
+
+
 def test_a_file_of_helpers_holds_nothing_to_check(tmp_path):
     assert check_submission(write(tmp_path, HELPERS)) == []
 

@@ -47,6 +47,11 @@ def _any_action_credited(u: Update) -> Iterator[Update]:
         yield u._replace(key=(table, state, action), old=old)
 
 
+def _error_added_elsewhere(u: Update) -> Iterator[Update]:
+    for credited in _any_action_credited(u):
+        yield credited._replace(reward=u.reward + credited.old - u.old)
+
+
 def _weighted(weights: Weights, u: Update) -> Iterator[Update]:
     """Give the best action's weight to one best action, or to each, or shared among them."""
     best, other = weights(u.epsilon, len(u.row))
@@ -192,6 +197,7 @@ MISTAKES = (
         "notes/q-learning.md",
         (
             Change(sees=_any_action_credited),
+            Change(sees=_error_added_elsewhere),
             Change(
                 sees=lambda u: [n for v in _any_action_credited(u) for n in _any_next_action(v)]
             ),

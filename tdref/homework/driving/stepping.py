@@ -14,7 +14,7 @@ from tdref.homework.roles import roles_of
 
 EXPERIENCE = (
     *("state", "action", "reward", "next_state", "next_action", "done", "truncated", "rho"),
-    *("transition", "episode", "dataset", "coin"),
+    *("transition", "episode", "episode_states", "episode_actions", "dataset", "coin"),
 )
 _FIVE = ("state", "action", "reward", "next_state", "done")
 _EPISODE_FORMS = (
@@ -83,11 +83,18 @@ class Loop:
             _call_all(pupil.before_episode)
             episodes.append(self._episode())
             if "episode" in pupil.takes and "reward" not in pupil.takes:
-                result = pupil.hear(episode=self._as_list(episodes[-1]))
+                result = pupil.hear(**self._whole(episodes[-1]))
             _call_all(pupil.after_episode)
         if "dataset" in pupil.takes:
             result = pupil.hear(dataset=[self._as_list(episode) for episode in episodes])
         return result
+
+    def _whole(self, episode: list[dict[str, Any]]) -> dict[str, Any]:
+        if "episode_states" not in self._pupil.takes:
+            return {"episode": self._as_list(episode)}
+        parts = {"episode_states": "state", "episode_actions": "action", "episode": "reward"}
+        self._trial.doubt = "tdref guessed that the lists of an episode are of one length."
+        return {role: [step[part] for step in episode] for role, part in parts.items()}
 
     def _as_list(self, episode: list[dict[str, Any]]) -> list[tuple[Any, ...]]:
         self._trial.guessed.append("episode")

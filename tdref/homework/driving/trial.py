@@ -152,6 +152,8 @@ class Trial:
             return self.probe_env
         if path.endswith(".Discrete") and arguments and isinstance(arguments[0], int):
             return ProbeSpace(arguments[0], self.plan.seed)
+        if path.endswith(".flatdim") and arguments and isinstance(arguments[0], ProbeSpace):
+            return arguments[0].n
         if self.probe.is_open and any(
             one is self.env or isinstance(one, dict) or read_table(one, self.layout, False)
             for one in arguments

@@ -136,7 +136,10 @@ def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
     filed = claims_of(file_name)
     if len(entry.named) == 1:
         finer = REFINEMENTS.get(entry.named[0], ()) if len(filed) == 1 else ()
-        return (*(one for one in filed if one in finer and one not in taken), *entry.named)
+        claims = (*(one for one in filed if one in finer and one not in taken), *entry.named)
+        # Nobody keeps two tables by accident, so a word that tdref does not know may mean "double".
+        unclear = claims == ("q_learning",) and not is_plain_claim(entry.name or "")
+        return (*claims, "double_q_learning") if unclear else claims
     if taken and set(filed) <= taken and not entry.named:
         return ()
     return tuple(one for one in entry.named if one in filed) or entry.named or filed
