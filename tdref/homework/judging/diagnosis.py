@@ -21,7 +21,9 @@ def diagnose(
     traces = searches[0].singles if searches else []
     if not any(any(trace.changes) for search in searches for trace in search.singles):
         return _unchanged(traces, algorithms)
-    for other in [one for one in ALGORITHMS if one not in algorithms]:
+    # Replaying TD from one look at the end is slow, and would add only a name.
+    others = ALGORITHMS if any(trace.is_live for trace in traces) else MONTE_CARLO
+    for other in [one for one in others if one not in algorithms]:
         if all_hold(searches, other):
             return _other_algorithm(searches, algorithms[0], other)
     suspects = [one for one in algorithms if searches[0].traces(one)]

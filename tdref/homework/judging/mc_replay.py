@@ -27,7 +27,8 @@ class MonteCarloReplay:
     def fit(self) -> Fit:
         """Compare whenever the table has changed, and at the end."""
         trace, fit = self._trace, Fit(self._trace, self._theory)
-        if not trace.is_live and self._only is None and self._theory.change is not BOOK:
+        long_shot = self._theory.change is not BOOK or self._theory.default
+        if long_shot and not trace.is_live and self._only is None:
             # With one look at the table there is no early exit, so try a single entry first.
             glimpse = MonteCarloReplay(trace, self._theory, self._keys(0)[0]).fit()
             if glimpse.mismatch and self._theory.algorithm != "off_policy_mc_control":

@@ -22,18 +22,24 @@ def name_harder(searches: list[Search], algorithm: str) -> list[str]:
             for search in searches
         )
 
-    return _fitting(algorithm, explains_with_schedule)[:1] or _pair(searches, algorithm)
+    return _fitting(algorithm, explains_with_schedule, most_forms=2)[:1] or _pair(
+        searches, algorithm
+    )
 
 
 def _explains(searches: list[Search], algorithm: str, change: Change) -> bool:
     return all(search.explain(algorithm, change) for search in searches)
 
 
-def _fitting(algorithm: str, explains: Callable[[Change], bool]) -> list[str]:
+def _fitting(
+    algorithm: str, explains: Callable[[Change], bool], most_forms: int | None = None
+) -> list[str]:
     def named(loose: bool) -> list[str]:
         known = _changes(algorithm).items()
         return [
-            id_ for id_, ways in known if MISTAKES[id_].loose == loose and any(map(explains, ways))
+            id_
+            for id_, ways in known
+            if MISTAKES[id_].loose == loose and any(map(explains, ways[:most_forms]))
         ]
 
     return named(loose=False) or named(loose=True)[:1]

@@ -157,7 +157,10 @@ class Search:
         # Without an α in the code, a Monte Carlo step other than 1/n is a miscounted average.
         if algorithm in MONTE_CARLO and (algorithm.startswith("off") or not self._hints.uses_alpha):
             return
-        for role in ("alpha", "epsilon") if algorithm in EXPECTED else ("alpha",):
+        # Mistakes are many, so each gets only a short look for a rate that moves.
+        patient = bool(theories) and theories[0].change is BOOK
+        frees_epsilon = algorithm in EXPECTED and (patient or self._hints.schedules)
+        for role in ("alpha", "epsilon") if frees_epsilon else ("alpha",):
             freed = (
                 one.with_rate(role, _UNUSED)
                 for one in theories
@@ -166,8 +169,6 @@ class Search:
             for theory in dict.fromkeys(freed):
                 with suppress(ValueError, ArithmeticError):
                     samples = replay(trace, theory).sample(role)
-                    # Mistakes are many, so each gets only a short look for a rate that moves.
-                    patient = theory.change is BOOK
                     rate = rates.infer(samples, trace.tolerance, patient)
                     free = role not in self.run.firm and rate and 1e-6 < rate.first < 1 - 1e-6
                     if rate and (rate.kind != "constant" or free):
