@@ -8,6 +8,7 @@ from statistics import median
 from tdref.envs import Racetrack
 from tdref.racing import Settings, optimal_steps, race
 from tests.benchmarks.racing_baseline import NumPyDraws, double_q_learning
+from tests.benchmarks.racing_limit import inlined_double_q_learning
 from tests.benchmarks.timing import interleaved, print_table
 
 
@@ -29,6 +30,7 @@ def training_speed():
         "the same, drawing with `random`": lambda: double_q_learning(
             env.track.rows, random.Random(0)
         ),
+        "one hand-inlined loop": lambda: inlined_double_q_learning(env.track.rows),
     }
     seconds = interleaved({k: counted(k, work) for k, work in contestants.items()}, rounds=3)
     speeds = {label: [steps[label] / s for s in seconds[label]] for label in contestants}
@@ -39,7 +41,7 @@ def training_speed():
                 label,
                 f"{steps[label]:,}",
                 f"{median(speed):,.0f}",
-                f"{median(a / b for a, b in zip(speeds['tdref'], speed, strict=True)):.1f}×",
+                f"{median(a / b for a, b in zip(speeds['tdref'], speed, strict=True)):.2f}×",
             ]
             for label, speed in speeds.items()
         ],

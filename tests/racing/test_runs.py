@@ -21,9 +21,17 @@ from tdref.racing import (
     score,
 )
 from tdref.racing import settings as limits
+from tests.benchmarks.racing_limit import inlined_double_q_learning
 from tests.racing.helper import BEND, LANE
 
 START, RIGHT, STAY = (0, 0, 0, 0), (0, 1), (0, 0)
+
+
+def test_the_default_race_is_as_long_as_a_separate_loop_on_the_same_draws():
+    # One different update or draw would send the two runs apart.
+    env = Racetrack.load("book-left")
+    run = race(env, Settings(episodes=300, seed=0))
+    assert run.training.steps == inlined_double_q_learning(env.track.rows, episodes=300)
 
 
 def test_every_control_learner_has_a_name():
