@@ -81,6 +81,26 @@ _SPELLINGS = {
     "dataset": r"trajectories|dataset|data|batch|episode_list",
 }
 _PATTERNS = [(role, re.compile(pattern)) for role, pattern in _SPELLINGS.items()]
+# Words of the languages that coursework is most often named in, after English.
+_IN_ENGLISH = {
+    word: english
+    for english, others in {
+        "env": "entorno ambiente environnement umgebung",
+        "alpha": "alfa",
+        "state": "estado stato etat état zustand",
+        "states": "estados stati etats états zustaende",
+        "action": "accion acción acao ação azione aktion",
+        "actions": "acciones acoes ações azioni aktionen",
+        "reward": "recompensa recompense récompense ricompensa belohnung",
+        "next": "siguiente sig nuevo proximo próximo novo suivant suivante nouvel prossimo neuer",
+        "episodes": "episodios episódios episodi épisodes episoden",
+        "done": "terminado termine terminé fini finito fertig",
+        "policy": "politica política politique",
+        "discount": "descuento desconto sconto",
+        "table": "tabla tabela tabella tabelle",
+    }.items()
+    for word in others.split()
+}
 _COLUMNS = {"states": "episode_states", "actions": "episode_actions", "rewards": "episode"}
 _NEXT_STATES = ("ns", "n_s", "n_obs", "n_state")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
@@ -94,10 +114,14 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
+def _english_words(name: str) -> list[str]:
+    return [_IN_ENGLISH.get(word, word) for word in words(name)]
+
+
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> str | None:
     """Give the role that a name plays, if it is one that tdref knows."""
-    spelled = "_".join(words(name[:60]))
+    spelled = "_".join(_english_words(name[:60]))
     return next((role for role, pattern in _PATTERNS if pattern.fullmatch(spelled)), None)
 
 
@@ -120,4 +144,5 @@ def roles_of(parameters: Iterable[str]) -> dict[str, str | None]:
 
 
 def _says_next(name: str) -> bool:
-    return name in ("na", *_NEXT_STATES) or any(re.fullmatch(_AFTER, word) for word in words(name))
+    marked = any(re.fullmatch(_AFTER, word) for word in _english_words(name))
+    return marked or name in ("na", *_NEXT_STATES)

@@ -9,7 +9,7 @@ from tdref.homework.roles import role_of, roles_of
 @pytest.mark.parametrize(
     ("role", "names"),
     [
-        ("alpha", "ALPHA lr step_size learningRate"),
+        ("alpha", "ALPHA lr step_size learningRate alfa"),
         ("gamma", "gamma discount_factor discount reward_decay"),
         ("epsilon", "e eps max_epsilon initial_epsilon random_action_rate"),
         ("epsilon_floor", "min_epsilon epsilon_min final_epsilon"),
@@ -31,6 +31,7 @@ def test_spellings_of_a_role(role, names):
         ("nextState state", "nextState"),
         ("prev_state state", "state"),
         ("obs reward n_obs", "n_obs"),
+        ("estado_siguiente estado", "estado_siguiente"),
     ],
 )
 def test_which_of_two_states_is_the_next(names, following):

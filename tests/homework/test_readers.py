@@ -48,6 +48,7 @@ def reply(folder):
     [
         "%matplotlib inline\nx = 1",
         "%%time\nx = 1",
+        "%%save_for_grading -a answers.py\nx = 1",
         "%time x = 1",
         "!pip install a \\\n  b\nx = 1",
         "pip install gym\nx = 1",

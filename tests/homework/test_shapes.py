@@ -185,6 +185,31 @@ def test_an_answer_may_be_in_a_base_class_that_is_missing(tmp_path):
     assert (result.verdict, "`course`" in result.message) == ("unchecked", True)
 
 
+@pytest.mark.parametrize("name", ["entorno", "kornyezet"])
+def test_the_environment_is_known_by_its_use(tmp_path, name):
+    text = answer("sarsa").replace("env", name)
+    assert finding(tmp_path, text).verdict == "pass"
+    assert finding(tmp_path, edited(text, *MISTAKE)).mistakes == ["gamma-on-reward"]
+
+
+def test_a_script_that_reads_a_variable_before_setting_it_crashes(tmp_path):
+    assert check(
+        tmp_path, edited(SCRIPT, "Q[s].argmax", "Q[s2].argmax", "epsilon else", "0 else")
+    ).mistakes == ("crashes",)
+
+
+def test_an_epsilon_that_is_only_typed_into_the_weights_is_found(tmp_path):
+    text = answer(
+        "expected_sarsa",
+        *(", epsilon=0.1", "", "pick(Q[s], epsilon)", "draw(Q[s])", "pick(Q[s2], epsilon)"),
+        *("draw(Q[s2])", "epsilon / len(row) + (1 - epsilon)", "0.2 / len(row) + 0.8"),
+        *("weights(row, epsilon)", "weights(row)", "weights(Q[s2], epsilon)", "weights(Q[s2])"),
+    )
+    text += "def draw(row): return random.choices(range(len(row)), weights(row))[0]"
+    assert finding(tmp_path, text).verdict == "pass"
+    assert finding(tmp_path, edited(text, "r + gamma", "r - gamma")).verdict == "fail"
+
+
 def test_an_unknown_word_in_a_name_may_mean_double(tmp_path):
     text = answer("double_q_learning", "double_q_learning", "kettos_q_learning")
     found = finding(tmp_path, text)

@@ -79,6 +79,8 @@ class Binder:
     def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
         if name in self.given or role in self.given:
             return self.given.get(name, self.given.get(role or ""))
+        if name in self._usage.environments:
+            role = "env"
         if role in (None, "counts") and name in self._usage.budgets:
             role = "episodes"
         if role is None and any(

@@ -149,7 +149,8 @@ def _name_problem(fault: Fault, program: Program) -> Problem | None:
     cause = fault.trial.loaded.failures.get(name)
     if isinstance(cause, NeedsModule):
         return missing_module_problem(str(cause))
-    bound = any(name in one.binds for group in program.statements.values() for one in group)
+    others = (one for group in program.statements.values() for one in group)
+    bound = any(name in one.binds and one is not fault.trial.plan.way.start for one in others)
     text = "\n".join(line for source in program.statements for line in source.lines)
     unseen = re.search(r"^\s*%(run|load|pylab)\b(?!_)|\bexec\(", text, re.MULTILINE)
     starred = any(f"from {module} import *" in text for module in fault.trial.loaded.missing)

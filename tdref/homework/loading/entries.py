@@ -152,7 +152,7 @@ def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]
     covered: list[Statement] = []
     for loop in loops:
         reach = program.reach(loop)
-        used = _leaves(program, [one for one in agents_of(program) if one in reach.definitions])
+        used = _agents_run(program, reach)
         if isinstance(loop.node, Function) and "agent" in parameter_roles(loop.node):
             served = _served(loop, agents or agents_of(program))
             for agent in served:
@@ -161,11 +161,13 @@ def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]
             if served:
                 continue
         entry = entry_for(program, loop)
-        if len(used) > 1:
-            for agent in used:
-                entries.setdefault(agent, entry_for(program, agent))
-            continue
         helpers = used or [one for one in reach.definitions if is_update_function(program, one)]
+        if len(used) > 1 or _compares(program, entry, helpers):
+            # A run would show only the first of them, so each is run alone.
+            for helper in helpers:
+                if used or claims_of(helper.name):
+                    entries.setdefault(helper, entry_for(program, helper))
+            continue
         covered += [one for one in reach.definitions if one not in used]
         if len(helpers) == 1 and (used or not loop.name) and len(entry.named) != 1:
             # The loop only runs the helper, so the helper is what gets reported.
@@ -208,9 +210,19 @@ def _loops(program: Program, statements: list[Statement]) -> list[Statement]:
     return [one for one in found if one not in dropped]
 
 
-def _leaves(program: Program, classes: list[Statement]) -> list[Statement]:
+def _agents_run(program: Program, reach: Reach) -> list[Statement]:
+    """Give the agents that some code uses, without those that it only inherits from."""
+    classes = [one for one in agents_of(program) if one in reach.definitions]
     bases = [base for one in classes for base in program.lineage(one)[1:]]
-    return [one for one in classes if one not in bases]
+    outside = [one.node for one in reach.definitions if not isinstance(one.node, ast.ClassDef)]
+    named = {name for node in outside for name in program.summary(node).mentions()}
+    return [one for one in classes if one not in bases or one.name in named]
+
+
+def _compares(program: Program, loop: Entry, updates: list[Statement]) -> bool:
+    """Whether a loop runs the updates of several algorithms, with no switch to pick one."""
+    claims = {claims_of(one.name) for one in updates} - {()}
+    return len(claims) > 1 and len(loop.named) != 1 and _by_argument(program, loop) == [loop]
 
 
 def _served(loop: Statement, agents: list[Statement]) -> list[Statement]:

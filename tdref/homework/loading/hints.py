@@ -26,6 +26,7 @@ def read_hints(program: Program, reach: Reach) -> Hints:
     everything = list(walk_all(program.main.statements))
     numbers = [number for node in (*nodes, *everything) if (number := _number(node)) is not None]
     drawn = [chance for node in nodes if (chance := _chance(node)) not in (None, 0.5)]
+    drawn = drawn or _shared_out(nodes)
     return Hints(
         constants=list(dict.fromkeys(numbers))[:60],
         uses_alpha="alpha" in reach.roles(),
@@ -68,6 +69,14 @@ def _chance(node: ast.AST) -> float | None:
             if name_of(draw) in _UNIFORM_DRAWS and chance and 0 < chance < 1:
                 return chance
     return None
+
+
+def _shared_out(nodes: list[ast.AST]) -> list[float]:
+    """Give the 0.1 of weights such as `0.1 / n` beside `1 - 0.1` or `0.9`."""
+    numbers = {round(number, 9) for node in nodes if (number := _number(node))}
+    quotients = [one for one in nodes if isinstance(one, ast.BinOp) and type(one.op) is ast.Div]
+    shares = [share for one in quotients if (share := _number(one.left))]
+    return [share for share in shares if 0 < share < 0.5 and round(1 - share, 9) in numbers]
 
 
 def _has_high_epsilon(nodes: list[ast.AST]) -> bool:

@@ -18,7 +18,10 @@ _MAGIC = re.compile(
     r"|(?:pip3?|conda|cd|ls|pwd)(?:[ \t]+[\w./-].*)?|\?{1,2}[\w.]+|[\w.]+\?{1,2})[ \t]*$",
     re.MULTILINE,
 )
-_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|writefile|file)")
+# Any other cell magic, a course's own included, is taken to wrap Python.
+_OTHER_LANGUAGE = re.compile(
+    r"\s*%%(bash|sh|shell|cmd|script|html|javascript|js|latex|markdown|svg|perl|ruby|sql|r)\b", re.I
+)
 
 
 class Unreadable(Exception):

@@ -4,7 +4,7 @@ import ast
 from functools import cached_property
 
 from tdref.homework.loading.program import Program, Reach
-from tdref.homework.loading.syntax import name_of, walk_all
+from tdref.homework.loading.syntax import is_env_step, name_of, walk_all
 from tdref.homework.roles import RATES, TABLES, role_of
 
 _DICT_METHODS = {"get", "items", "keys", "values", "setdefault"}
@@ -26,6 +26,14 @@ class Usage:
             for one in walk_all([one.iter for one in loops[-1:]])
             if isinstance(one, ast.Name)
         }
+
+    @cached_property
+    def environments(self) -> set[str]:
+        """Each `x` of `... = x.step(action)` that is also reset."""
+        assigned = (one.value for one in self._nodes if isinstance(one, ast.Assign))
+        stepped = [one.func for one in assigned if isinstance(one, ast.Call) and is_env_step(one)]
+        owners = {name_of(one.value) for one in stepped if isinstance(one, ast.Attribute)}
+        return {owner for owner in owners if (owner, "reset") in self.keys_read}
 
     @cached_property
     def keys_read(self) -> list[tuple[str, str]]:
