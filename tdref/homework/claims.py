@@ -39,6 +39,13 @@ _FAMILIES = {
     _TD + r"(?=.*(td_0|zero|predict|\beval))": ("td0",),
     _TD: TD,
 }
+# What a value or a flag that picks an algorithm may be cut down to.
+_SHORT_TAGS = {
+    "q": ("q_learning",),
+    "expected": ("expected_sarsa",),
+    "double": ("double_q_learning", "double_expected_sarsa"),
+    "double expected": ("double_expected_sarsa",),
+}
 _PLAIN_WORDS = re.compile(
     r"double|expected|sarsa|sarsamax|max|q|ql|q?learn(ing|er)?|td|zero|temporal|difference|mc"
     r"|monte|carlo|off|on|control|prediction|importance|sampling|weighted|first|every|visit"
@@ -82,6 +89,13 @@ def claims_of(name: str) -> tuple[str, ...]:
     family = next(families, ())
     # "td_sarsa" is Sarsa, but "mc_vs_sarsa" may hold either.
     return (*named, *(one for one in family if not named or "mc" in one))
+
+
+def claims_of_tag(tag: str) -> tuple[str, ...]:
+    """Give what a value such as "q", or a flag such as `use_sarsa`, picks."""
+    claims = () if is_outside(tag) else claims_of(tag)
+    short = re.sub(r"^(use|is) ", "", _spelled(tag))
+    return claims if len(claims) == 1 else _SHORT_TAGS.get(short, ())
 
 
 def is_plain_claim(name: str) -> bool:

@@ -122,6 +122,7 @@ def _answers(
         defined = [one for one in program.definitions() if one.name == wanted.entry]
         unparsed = [t for t in found if t.subject.name is None and isinstance(t.work, Problem)]
         tasks = [one for one in found if one.subject.name == wanted.entry]
+        tasks = [one for one in tasks if algorithm in one.named] or tasks
         tasks = tasks or [_task(program, entry_for(program, one)) for one in defined] or unparsed
     else:
         others = [(one.algorithm,) for one in expect if one.algorithm != algorithm]

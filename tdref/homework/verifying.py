@@ -6,7 +6,7 @@ from typing import Any
 
 from tdref.homework.driving.session import record
 from tdref.homework.judging.verdict import judge
-from tdref.homework.loading.entries import entry_for
+from tdref.homework.loading.entries import by_variant, entry_for
 from tdref.homework.loading.live import LiveLoader
 from tdref.homework.recording import Subject
 from tdref.homework.reporting.message import report
@@ -22,6 +22,7 @@ def verify(code: Any, algorithm: str, *, strict: bool = False, seed: int = DEFAU
     loader = LiveLoader(code)
     start, source = loader.start, loader.program.main
     entry = entry_for(loader.program, start)
+    entry = next((e for e in by_variant(loader.program, entry) if algorithm in e.named), entry)
     entry.claims = (algorithm,)
     with (
         open(os.devnull, "w", encoding="utf-8") as sink,

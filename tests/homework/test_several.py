@@ -1,6 +1,10 @@
 """A file that holds several algorithms gets a verdict for each, on that algorithm's own code."""
 
-from tdref.homework import check_submission
+from textwrap import indent
+
+import pytest
+
+from tdref.homework import Expectation, check_submission
 from tests.homework.submissions import HELPERS, edited, write
 
 AGENTS = """
@@ -83,3 +87,105 @@ def test_one_loop_runs_a_class_and_then_its_subclass(tmp_path):
 
 def test_one_loop_runs_two_update_functions(tmp_path):
     both_are_judged(tmp_path, UPDATES)
+
+
+def loop(*update):
+    """Training, with these lines between choosing A′ and moving Q."""
+    return f"""
+Q = blank(env)
+for episode in range(500):
+    s, done = env.reset(), False
+    a = pick(Q[s], epsilon)
+    while not done:
+        s2, r, done, _ = env.step(a)
+        a2 = pick(Q[s2], epsilon)
+{indent(chr(10).join(update), " " * 8)}
+        Q[s][a] += alpha * (r + gamma * ahead - Q[s][a])
+        s, a = s2, a2
+"""
+
+
+def under(head, *blocks):
+    return head + indent("".join(blocks), "    ")
+
+
+SETTINGS = """
+import argparse, functools, gym
+env = gym.make("CliffWalking-v0")
+alpha, gamma, epsilon = 0.5, 1.0, 0.1
+"""
+SARSA, Q_LEARNING = "ahead = Q[s2][a2]", "ahead = max(Q[s2])"
+BRANCHES = f"if method == 'sarsa': {SARSA}", f"else: {Q_LEARNING}"
+TARGETS = """
+def sarsa_target(Q, s, s2, a2): return Q[s2][a2]
+def q_learning_target(Q, s, s2, a2): return max(Q[s2])
+TARGETS = {"sarsa": sarsa_target, "q": q_learning_target}
+"""
+PLUGGED = loop("ahead = target(Q, s, s2, a2)")
+SWITCHES = {
+    "a loop over names": under("for method in ['sarsa', 'q']:", loop(*BRANCHES)),
+    "a name that reaches the else": under("def train(env, method):", loop(*BRANCHES))
+    + "train(env, 'sarsa'), train(env, 'Q-learning')",
+    "an option of the command": under(
+        "def main():\n    parser = argparse.ArgumentParser()"
+        "\n    parser.add_argument('--method', choices=['sarsa', 'q_learning'])"
+        "\n    args = parser.parse_args()",
+        loop(*BRANCHES).replace("method", "args.method"),
+    ),
+    "match": under(
+        "def train(env, kind):",
+        loop("match kind.lower():", f"  case 'sarsa': {SARSA}", f"  case 'ql': {Q_LEARNING}"),
+    ),
+    "a flag": under(
+        "def train(env, q_learning=False):", loop(SARSA, f"if q_learning: {Q_LEARNING}")
+    ),
+    "a flag for the side": under(
+        "def train(env, off_policy=False):", loop(SARSA, f"if off_policy: {Q_LEARNING}")
+    ),
+    "a table of targets": TARGETS
+    + under("def train(env, name):", loop("ahead = TARGETS[name](Q, s, s2, a2)")),
+    "a target that is passed": TARGETS
+    + under("def train(env, target):", PLUGGED)
+    + "for label, one in TARGETS.items(): train(env, one)",
+    "partial": TARGETS
+    + under("def train(env, target):", PLUGGED)
+    + "first = functools.partial(train, target=sarsa_target)\n"
+    + "second = functools.partial(train, target=q_learning_target)",
+    "a factory": TARGETS
+    + under("def make(target):", under("\ndef learn(env):", PLUGGED), "return learn\n")
+    + "first, second = make(sarsa_target), make(q_learning_target)",
+    "two loops in a function": under("def main():", loop(SARSA), loop(Q_LEARNING)),
+    "two loops in a loop": under("for run in range(9):", loop(SARSA), loop(Q_LEARNING)),
+    "generators": under("def sarsa(env):", loop(SARSA), "    yield Q\n")
+    + under("def q_learning(env):", loop(Q_LEARNING), "    yield Q\n"),
+}
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_each_side_of_a_switch_is_judged(tmp_path, switch):
+    text = SETTINGS + SWITCHES[switch]
+    assert verdicts(tmp_path, text) == [("sarsa", "pass"), ("q_learning", "pass")]
+    first, (_, *second) = verdicts(tmp_path, edited(text, "max(Q[s2])", "max(Q[s])"))
+    assert (first, second) == (("sarsa", "pass"), ["fail", "target-from-current-state"])
+
+
+def test_a_name_that_only_picks_a_label_is_no_switch(tmp_path):
+    text = under("def train(env, name='sarsa'):", loop(Q_LEARNING))
+    text += "    colour = 'red' if name == 'sarsa' else 'blue'"
+    assert verdicts(tmp_path, SETTINGS + text) == [("q_learning", "pass")]
+
+
+def test_a_loop_that_needs_an_earlier_one_is_not_blamed_for_its_absence(tmp_path):
+    text = under("def main():", loop(SARSA), "print(episode)", loop(Q_LEARNING))
+    assert [one[1] for one in verdicts(tmp_path, SETTINGS + text)] == ["pass", "unchecked"]
+
+
+def test_an_expected_entry_is_held_to_the_expected_side(tmp_path):
+    path = write(tmp_path, HELPERS + SETTINGS + SWITCHES["a flag"])
+    (result,) = check_submission(path, expect=[Expectation("q_learning", "train")])
+    assert result.verdict == "pass"
+
+
+def test_the_loop_that_runs_an_update_function_is_judged_with_it(tmp_path):
+    stuck = edited(UPDATES, "            s = s2\n", "")
+    assert {one[1:] for one in verdicts(tmp_path, stuck)} == {("fail", "state-not-advanced")}

@@ -47,6 +47,22 @@ class Clipped(Agent):
         return reward + self.gamma * max(0, *self.Q[next_state])
 
 
+class Either(Agent):
+    def __init__(self, n_states, n_actions, alpha, gamma, epsilon, method="expected"):
+        super().__init__(n_states, n_actions, alpha, gamma, epsilon)
+        self.method = method
+
+    def target(self, reward, next_state):
+        row = self.Q[next_state]
+        explores = self.epsilon * (sum(row) / len(row) - max(row))
+        return reward + self.gamma * (max(row) if self.method == "q" else max(row) + explores)
+
+
+@pytest.mark.parametrize("algorithm", ["q_learning", "expected_sarsa"])
+def test_a_switch_is_set_to_the_algorithm_that_is_asked_for(algorithm):
+    assert verify(Either, algorithm).algorithm == algorithm
+
+
 def test_a_right_function_passes_and_its_globals_are_as_they_were():
     state = random.getstate()
     assert verify(td0, "td0").verdict == "pass"

@@ -28,7 +28,7 @@ class Binder:
         self.trial, self.plan, self.layout = trial, trial.plan, trial.layout
         self._usage = trial.plan.usage
         self.made: dict[str, Any] = {}
-        self.given: dict[str, Any] = dict(self.plan.way.presets)
+        self.given: dict[str, Any] = {}
         self.legal_actions_end = False
         claimed = {claim in PREDICTION for claim in self.plan.claims}
         self.predicts = claimed.pop() if len(claimed) == 1 else "q" not in self.plan.reach.roles()
@@ -61,22 +61,27 @@ class Binder:
 
     def own(self, function: Any, name: str) -> Any:
         """Give what the submission itself passes for a parameter, or its global of that name."""
-        namespace = self.trial.loaded.namespace(self.plan.program.main)
         expressions: list[ast.expr] = []
         for site in self.plan.program.calls_of(getattr(function, "__name__", "")):
             given = dict(zip(parameters(function), site.args, strict=False))
             given |= {keyword.arg or "": keyword.value for keyword in site.keywords}
             expressions += [given[name]] if name in given else []
-        for expression in expressions:
-            try:
-                value = eval(compile(ast.Expression(expression), "<call>", "eval"), namespace)
-            except Exception:
-                continue
-            if not isinstance(value, StandIn):
-                return value
-        return namespace.get(name, NOTHING)
+        values = (one for one in map(self._evaluated, expressions) if one is not NOTHING)
+        return next(values, self.trial.loaded.namespace(self.plan.program.main).get(name, NOTHING))
+
+    def _evaluated(self, expression: ast.expr) -> Any:
+        tree = ast.fix_missing_locations(ast.Expression(expression))
+        namespace = self.trial.loaded.namespace(self.plan.program.main)
+        try:
+            value = eval(compile(tree, "<call>", "eval"), namespace)
+        except Exception:
+            return NOTHING
+        return NOTHING if isinstance(value, StandIn) else value
 
     def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
+        chosen = self.plan.way.variant.arguments
+        if expression := chosen.get(name) or chosen.get(role or ""):
+            return self._evaluated(expression)
         if name in self.given or role in self.given:
             return self.given.get(name, self.given.get(role or ""))
         if name in self._usage.environments:

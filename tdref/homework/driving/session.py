@@ -35,6 +35,9 @@ def record(loader: ProgramLoader, entry: Entry, seed: int, stall_seconds: float)
     recordings = []
     for way in entry.ways:
         recording = _Session(loader, _plan(loader, entry, way, seed), stall_seconds).record()
+        if way.variant.drops_code and not any(run.steps for run in recording.runs):
+            text = "The code trains in several loops, and one did not run alone. Give each "
+            recording.problem = Problem(f"{text}algorithm a function of its own.")
         if recording.problem is None or recording.problem.mistakes:
             return recording
         recordings.append(recording)

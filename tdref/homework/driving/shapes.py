@@ -1,6 +1,7 @@
 """How each shape of submission is started. A new shape is one more function in SHAPES."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Generator
 from typing import Any
 
 from tdref.homework.driving.agents import DRAWS, Anatomy, build_agent
@@ -26,6 +27,10 @@ def _train(binder: Binder, function: Any) -> Any:
             arguments[start] = trial.layout.states[trial.probe.reset()]
         before = trial.probe.episodes
         result = call(function, arguments)
+        if inspect.isgenerator(result):  # it trains only as its progress is read
+            result = _last(result)
+        elif inspect.isfunction(result) and not trial.run.steps:  # it only made the trainer
+            return _train(binder, result)
         budgeted = (
             "episodes" in roles_of(arguments).values() or before == 0 < trial.probe.episodes - 1
         )
@@ -33,6 +38,15 @@ def _train(binder: Binder, function: Any) -> Any:
             break
         _carry_table(binder, arguments, result)
     return result
+
+
+def _last(progress: Generator[Any, Any, Any]) -> Any:
+    """Run a generator to its end, and give what it returns."""
+    while True:
+        try:
+            next(progress)
+        except StopIteration as end:
+            return end.value
 
 
 def _carry_table(binder: Binder, arguments: dict[str, Any], result: Any) -> None:

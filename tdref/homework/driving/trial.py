@@ -67,7 +67,7 @@ class Trial:
     loaded: Loaded
 
     def __init__(self, plan: Plan, purpose: Purpose, choices: Choices) -> None:
-        self.plan, self.choices = plan, choices
+        self.plan, self.choices, self.edits = plan, choices, plan.way.variant.edits
         self.rng = Random(f"tdref {plan.seed} {purpose}")
         self.layout = layout = choices.pick("layout", plan.layouts)
         self.survey = plan.survey if plan.survey and plan.survey.layout is layout else None

@@ -1,7 +1,7 @@
 """Find what there is to check: training functions, agents, update functions and scripts."""
 
 import ast
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
@@ -15,16 +15,14 @@ from tdref.homework.loading.kinds import (
     takes_experience,
     trains,
     trains_itself,
+    with_plugs,
 )
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.syntax import (
     Function,
-    name_of,
     parameter_roles,
-    parameters_of,
-    walk_all,
 )
-from tdref.homework.roles import role_of
+from tdref.homework.loading.variants import Variant, plugged_in, variants_of
 
 Shape: TypeAlias = Literal["trainer", "script", "agent", "update"]
 
@@ -38,14 +36,12 @@ class Way:
     agent: Statement | None = None
     # Of a class that holds several algorithms, the method for this one.
     method: str | None = None
-    # Of code that switches between algorithms, the argument that selects this one.
-    presets: tuple[tuple[str, str], ...] = ()
+    variant: Variant = field(default_factory=Variant)
 
     def reach(self, program: Program) -> Reach:
         """Give all the code that may run."""
-        if isinstance(self.start.node, ast.ClassDef):
-            return program.whole(self.start)
-        return program.reach(self.start, *filter(None, [self.agent]))
+        others = filter(None, [self.agent, self.variant.plug])
+        return program.reach(self.start, *others, methods=program.methods(self.start))
 
 
 @dataclass(eq=False)
@@ -88,7 +84,7 @@ def find_entries(program: Program) -> list[Entry]:
     if not entries and claims_of(program.main.path.stem):
         entries = [entry_for(program, one) for one in own if is_template(program, one)]
     entries = [part for one in entries for part in _by_method(program, one)]
-    entries = [part for one in entries for part in _by_argument(program, one)]
+    entries = [part for one in entries for part in by_variant(program, one)]
     entries = [one for one in entries if not is_outside(one.name or "")]
     taken = {algorithm for one in entries if len(one.named) == 1 for algorithm in one.named}
     for entry in entries:
@@ -114,22 +110,27 @@ def _by_method(program: Program, entry: Entry) -> list[Entry]:
     return [Entry(definition, [Way("agent", definition, method=n)], named[n]) for n in named]
 
 
-def _by_argument(program: Program, entry: Entry) -> list[Entry]:
-    """Split code that has a switch such as `if method == "sarsa"`."""
-    way = entry.ways[-1]
-    function = program.methods(way.start).get("__init__", way.start.node)
-    if len(entry.named) == 1 or not isinstance(function, Function):
+def by_variant(program: Program, entry: Entry) -> list[Entry]:
+    """Split code that picks one of several algorithms, or runs them one after another."""
+    first, name = entry.ways[0], entry.name or ""
+    if first.variant.plug:
         return [entry]
-    switches = [name for name in parameters_of(function) if role_of(name) == "variant"]
-    tests = [one for one in walk_all(way.reach(program).nodes) if isinstance(one, ast.Compare)]
-    places = [function.args, *(one for one in tests if name_of(one.left) in switches)]
-    texts = [one.value for one in walk_all(places) if isinstance(one, ast.Constant)]
-    values = {claims_of(text): text for text in texts if isinstance(text, str)}
-    return [
-        Entry(entry.definition, [replace(way, presets=((switches[0], text),))], claims)
-        for claims, text in values.items()
-        if switches and len(claims) == 1
-    ] or [entry]
+    found = []
+    for variant in variants_of(program, first.reach(program), name):
+        ways = entry.ways[:1] if variant.drops_code else entry.ways
+        ways = [replace(way, variant=variant) for way in ways]
+        found.append(Entry(entry.definition, ways, variant.claims))
+    return found or [entry]
+
+
+def _ways_to_plug_in(program: Program, loop: Entry) -> dict[Statement, Way]:
+    """Give a way for each agent class or update function that the loop is handed."""
+    agents, way = agents_of(program), loop.ways[0]
+    return {
+        plug: replace(way, agent=plug if plug in agents else None, variant=variant)
+        for variant in plugged_in(program, way.reach(program))
+        if (plug := variant.plug) and (plug in agents or is_update_function(program, plug))
+    }
 
 
 def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
@@ -161,6 +162,11 @@ def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]
             if served:
                 continue
         entry = entry_for(program, loop)
+        if plugged := _ways_to_plug_in(program, entry):
+            for plug, way in plugged.items():
+                entries.setdefault(plug, entry_for(program, plug)).ways.insert(-1, way)
+                covered += program.whole(plug).definitions[1:]
+            continue
         helpers = used or [one for one in reach.definitions if is_update_function(program, one)]
         if len(used) > 1 or _compares(program, entry, helpers):
             # A run would show only the first of them, so each is run alone.
@@ -201,13 +207,17 @@ def _loops(program: Program, statements: list[Statement]) -> list[Statement]:
             dropped.add(outer)
         inners = [one for one in reach.definitions[1:] if one.name and trains(program, one)]
         # A caller that has an update of its own is no mere wrapper, whatever else it calls.
-        for inner in [one for one in inners if program.reach(one).learns >= reach.learns]:
+        for inner in [one for one in inners if _learns(program, one) >= reach.learns]:
             if program.summary(outer.node).learns and program.summary(outer.node).steps:
                 continue
             names_more = is_plain_claim(outer.name) and len(claims_of(inner.name)) != 1
             whole = is_whole(program, inner) or len(inners) > 1 or not has_loop(outer)
             dropped.add(outer if whole and not names_more else inner)
     return [one for one in found if one not in dropped]
+
+
+def _learns(program: Program, statement: Statement) -> bool:
+    return with_plugs(program, program.reach(statement)).learns
 
 
 def _agents_run(program: Program, reach: Reach) -> list[Statement]:
@@ -222,7 +232,7 @@ def _agents_run(program: Program, reach: Reach) -> list[Statement]:
 def _compares(program: Program, loop: Entry, updates: list[Statement]) -> bool:
     """Whether a loop runs the updates of several algorithms, with no switch to pick one."""
     claims = {claims_of(one.name) for one in updates} - {()}
-    return len(claims) > 1 and len(loop.named) != 1 and _by_argument(program, loop) == [loop]
+    return len(claims) > 1 and len(loop.named) != 1 and by_variant(program, loop) == [loop]
 
 
 def _served(loop: Statement, agents: list[Statement]) -> list[Statement]:

@@ -1,5 +1,6 @@
 """What loading asks of the run that it loads for, and what it gives back."""
 
+import ast
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -12,6 +13,10 @@ from tdref.homework.loading.source import Source
 
 class Host(Protocol):
     """The surroundings in which a submission is loaded."""
+
+    @property
+    def edits(self) -> dict[ast.AST, ast.AST]:
+        """The parts of the code that are replaced for this run."""
 
     def constant(self, role: str, name: str, own: float, line: int = 0) -> float:
         """Give the value for a constant such as `ALPHA = 0.1`."""

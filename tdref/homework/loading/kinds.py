@@ -13,6 +13,7 @@ from tdref.homework.loading.syntax import (
     parameter_roles,
     walk_all,
 )
+from tdref.homework.loading.variants import plugged_in
 from tdref.homework.roles import TABLES, role_of, words
 
 _TRAINING_WORDS = {"train", "training", "learn", "learning", "fit", "update"}
@@ -30,11 +31,18 @@ def trains(program: Program, statement: Statement) -> bool:
     reach = program.reach(statement, *(agents_of(program) if "agent" in roles else ()))
     if not (reach.steps or "generator" in roles):
         return False
+    reach = with_plugs(program, reach)
     if reach.learns or "agent" in roles or not statement.name:
         return reach.learns or (
             reach.may_learn and not statement.name and is_whole(program, statement)
         )
     return reach.may_learn and not _WATCHING_WORDS & set(words(statement.name))
+
+
+def with_plugs(program: Program, reach: Reach) -> Reach:
+    """Where code does no learning of its own, add the functions that it is handed."""
+    plugs = [] if reach.learns else [one.plug for one in plugged_in(program, reach) if one.plug]
+    return program.reach(*reach.definitions, *plugs) if plugs else reach
 
 
 def has_loop(statement: Statement) -> bool:

@@ -41,6 +41,7 @@ class Loader:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._codes: dict[Statement, CodeType] = {}
+        self._edits: dict[ast.AST, ast.AST] = {}
         self._wanted: dict[Statement, bool] = {}
         self._slow: set[Statement] = set()
         self._tuner = Tuner(program)
@@ -48,6 +49,8 @@ class Loader:
     @contextmanager
     def load(self, start: Statement, host: Host) -> Iterator[Loaded]:
         """Give the modules as `start` sees them; imports are served for as long as this lasts."""
+        if host.edits != self._edits:
+            self._edits, self._codes = host.edits, {}
         loaded = Loaded(run=lambda one: exec(self._code(one), loaded.namespace(one.source)))
         importer = _Importer(self, host, loaded)
         first, last = _Finder(importer.replace), _Finder(importer.supply)
@@ -124,7 +127,7 @@ class Loader:
 
     def _code(self, statement: Statement) -> CodeType:
         if statement not in self._codes:
-            node = self._tuner.tuned(statement.node)
+            node = self._tuner.tuned(statement.node, self._edits)
             if isinstance(node, ast.ImportFrom) and statement.source is self.program.main:
                 node = _absolute(node)
             tree, path = ast.Module([node], []), str(statement.source.path)

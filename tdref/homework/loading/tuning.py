@@ -61,9 +61,11 @@ class Tuner(ast.NodeTransformer):
                 self._spared |= {name} if grows and role_of(name) == "gamma" else set()
                 self._assigned |= {role_of(name)} if isinstance(node.value, ast.Constant) else set()
 
-    def tuned(self, statement: ast.stmt) -> ast.stmt:
-        """Give an adjustable copy of a statement."""
-        copy: ast.stmt = self.visit(deepcopy(statement))
+    def tuned(self, statement: ast.stmt, edits: dict[ast.AST, ast.AST]) -> ast.stmt:
+        """Give an adjustable copy of a statement, with the parts in `edits` replaced."""
+        # What deepcopy finds in its memo, it takes for the copy that it has already made.
+        memo = {id(old): ast.copy_location(deepcopy(new), old) for old, new in edits.items()}
+        copy: ast.stmt = self.visit(deepcopy(statement, memo))
         return ast.fix_missing_locations(copy)
 
     def _tune(self, name: str, value: ast.expr, passed: bool = False) -> ast.expr:
