@@ -51,7 +51,7 @@ _SPELLINGS = {
     "agent": r"(.*_)?(agent|learner)",
     "generator": r"(generate|gen|sample|play|run|make|get)_(an_|one_)?(episode|trajectory)(_fn)?"
     r"|(episode|trajectory)_(generator|gen|fn|sampler|func)|sampling_function|rollout(_fn)?",
-    "behavior": rf"(behaviou?r(al)?|b|mu)(_{_POLICY}|_probs?|_fn)?|(pi|policy)_b(ehaviou?r)?",
+    "behavior": rf"(behaviou?r(al)?|b|mu)(_{_POLICY}|_probs?|_fn)?|(pi|policy)_b(ehaviou?r)?|bpi",
     "policy": rf"((target|eval|evaluation|fixed)_)?{_POLICY}|target_probs?|(pi|policy)_(t|target)",
     "rho": r"rho|ρ|ratio|(importance|is)_(sampling_)?(ratio|weight)",
     "counts": r"n|c|(returns?_|visits?_)?counts?|visits|n_visits|returns?_(sum|n)|n_sa",
@@ -59,7 +59,7 @@ _SPELLINGS = {
     r"|(state_)?action_values?)(_?(\d|a|b|one|two))?|q_?table_\w+",
     "v": r"((init|initial)_)?(v|u|v_(table|values|pi|init)|(state_)?values"
     r"|value_(table|function|fn|func|estimates))",
-    "table": r"(.*_)?tables?|estimates",
+    "table": r"(.*_)?tables?|estimates|value",
     "config": r"(.*_)?(config|cfg|conf|settings|params|parameters|hyperparam(eter)?s|options)"
     r"|args|opts?|hp|hparams|agent_(init_)?info",
     "runs": rf"({_COUNT}_)?(runs|repeats|repetitions|seeds)",
@@ -78,7 +78,7 @@ _SPELLINGS = {
     "action": _step_part(_ACTION) + "|na",
     "transition": r"transition|experience|sample",
     "episode": r"episode|trajectory|history|episode_(data|history)",
-    "dataset": r"trajectories|dataset|data|batch|episode_list",
+    "dataset": r"trajectories|trajs|dataset|data|batch|episode_list",
 }
 _PATTERNS = [(role, re.compile(pattern)) for role, pattern in _SPELLINGS.items()]
 # Words of the languages that coursework is most often named in, after English.

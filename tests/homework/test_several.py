@@ -154,6 +154,14 @@ SWITCHES = {
     "a factory": TARGETS
     + under("def make(target):", under("\ndef learn(env):", PLUGGED), "return learn\n")
     + "first, second = make(sarsa_target), make(q_learning_target)",
+    "partial, with targets that name nothing": "sampled = lambda Q, s, s2, a2: Q[s2][a2]\n"
+    + under("def train(target, env):", PLUGGED)
+    + "sarsa = functools.partial(train, sampled)\n"
+    + "q_learning = functools.partial(train, lambda Q, s, s2, a2: max(Q[s2]))",
+    "wrappers that set a flag": under(
+        "def train(env, off_policy):", loop(SARSA, f"if off_policy: {Q_LEARNING}")
+    )
+    + "def sarsa(env): return train(env, False)\ndef q_learning(env): return train(env, True)",
     "two loops in a function": under("def main():", loop(SARSA), loop(Q_LEARNING)),
     "two loops in a loop": under("for run in range(9):", loop(SARSA), loop(Q_LEARNING)),
     "generators": under("def sarsa(env):", loop(SARSA), "    yield Q\n")

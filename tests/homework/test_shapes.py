@@ -46,6 +46,32 @@ def td0_update(V, s, r, s_next, done, gamma, alpha):
     ahead = 0 if done else V[s_next]
     return V[s] + alpha * (r + gamma * ahead - V[s])
 """,
+    "update function whose last next state is a word": """
+def q_learning(s, a, r, s_, value, params):
+    gamma, ahead = params["gamma"], 0 if s_ == "terminal" else max(value[s_])
+    value[s][a] += params["alpha"] * (r + gamma * ahead - value[s][a])
+""",
+    "function of many episodes that copies its table": """
+def td0(trajs, alpha, gamma, init_V):
+    V = init_V.copy()
+    for traj in trajs:
+        for t, (s, _, r, s2) in enumerate(traj, 1):
+            ahead = V[s2] if t < len(traj) else 0
+            V[s] += alpha * (r + gamma * ahead - V[s])
+    return V
+""",
+    "agent whose rate is that of acting greedily": """
+class ExpectedSarsa:
+    def __init__(self, env, alpha, gamma, e_greedy=0.9):
+        self.Q, self.alpha, self.gamma, self.epsilon = blank(env), alpha, gamma, e_greedy
+
+    def act(self, s):
+        return best(self.Q[s]) if random.random() < self.epsilon else random.randrange(4)
+
+    def learn(self, s, a, r, s2):
+        gamma, ahead = self.gamma, dot(weights(self.Q[s2], 1 - self.epsilon), self.Q[s2])
+        self.Q[s][a] += self.alpha * (r + gamma * ahead - self.Q[s][a])
+""",
     "own grid world": """
 class Corridor:
     actions = ["west", "east", "wait"]
@@ -126,6 +152,29 @@ TABLES = {
 @pytest.mark.parametrize("table", TABLES)
 def test_a_table_is_read(tmp_path, table):
     text = answer("q_learning", *TABLES[table])
+    assert finding(tmp_path, text).verdict == "pass"
+    assert finding(tmp_path, edited(text, *MISTAKE)).mistakes == ["gamma-on-reward"]
+
+
+def test_two_tables_may_be_stacked_in_each_state(tmp_path):
+    text = "import collections, numpy\n" + answer(
+        "double_q_learning",
+        *(
+            "Q1, Q2 = blank(env), blank(env)",
+            "Q = collections.defaultdict(lambda: numpy.zeros((2, 4)))",
+        ),
+        *("Q1[s], Q2[s]", "*Q[s]", "(Q1, Q2) if", "(0, 1) if", "(Q2, Q1)", "(1, 0)"),
+        *("other[s2][best(own[s2])]", "Q[s2][other][Q[s2][own].argmax()]"),
+        *("own[s][a]", "Q[s][own][a]", "return Q1, Q2", "return Q"),
+    )
+    assert finding(tmp_path, text).verdict == "pass"
+    assert finding(tmp_path, edited(text, *MISTAKE)).mistakes == ["gamma-on-reward"]
+
+
+def test_gamma_may_be_the_environments(tmp_path):
+    text = answer(
+        "sarsa", " gamma=1.0,", "", "    Q = blank(env)", "    Q, gamma = blank(env), env.gamma"
+    )
     assert finding(tmp_path, text).verdict == "pass"
     assert finding(tmp_path, edited(text, *MISTAKE)).mistakes == ["gamma-on-reward"]
 
@@ -227,6 +276,40 @@ def test_an_episode_may_come_as_one_list_for_each_part(tmp_path):
     assert finding(tmp_path, text).verdict == "pass"
     wrong = text.replace("r + gamma * G", "gamma * (r + G)")
     assert finding(tmp_path, wrong).mistakes == ["gamma-on-reward"]
+
+
+def test_a_step_that_gives_something_unknown_is_not_guessed_at(tmp_path):
+    text = answer(
+        "td0", "s2, r, done, _ =", "r, discount, s2 =", "r if done else r + gamma", "r + discount"
+    )
+    result = check(tmp_path, text)
+    assert (result.verdict, "`r`, `discount`, `s2`" in result.message) == ("unchecked", True)
+
+
+def test_a_number_of_the_files_own_task_is_not_held_against_it(tmp_path):
+    text = answer(
+        "sarsa", "(env, episodes,", "(env, home, episodes,", "    for k", "    Q[home]\n    for k"
+    )
+    assert check(tmp_path, text + "sarsa(None, 5000, 10)").verdict == "unchecked"
+
+
+def test_two_tables_that_stay_equal_are_not_taken_for_one(tmp_path):
+    both = "for own, other in [(Q1, Q2) if random.random() < 0.5 else (Q2, Q1)]:"
+    text = answer("double_q_learning", "double_q_learning", "train", both, "if True:")
+    text = edited(
+        text,
+        *("other[s2][best(own[s2])]", "Q2[s2][best(Q1[s2])]"),
+        "own[s][a] += alpha * (r + gamma * ahead - own[s][a])",
+        "; ".join(f"{q}[s][a] += alpha * (r + gamma * ahead - {q}[s][a])" for q in ("Q1", "Q2")),
+    )
+    assert "double-both-updated" in finding(tmp_path, text).mistakes
+
+
+def test_a_network_beside_the_answer_is_passed_over(tmp_path):
+    deep = answer(
+        "q_learning", "def q_learning", "def part_two", "return Q", "optimizer.zero_grad()"
+    )
+    assert check(tmp_path, answer("sarsa") + deep).algorithm == "sarsa"
 
 
 def test_a_file_of_helpers_holds_nothing_to_check(tmp_path):

@@ -85,7 +85,7 @@ class Anatomy:
             return self._start_step_end(hear, self._method(ends[0]) if ends else hear)
         act = self._actor(name)
         pupil = Pupil(hear, list(hear.names), self._method(act) if act else None)
-        pupil.ends_with_none = "next_state" in hear.optional and "done" not in hear.names
+        pupil.end_mark = hear.end_mark
         pupil.hearing_acts = "next_action" not in hear.names and self._returns_action(name)
         pupil.before_episode, pupil.after_episode = self._hooks(_STARTS), self._hooks(_ENDS)
         if not self._reach[name].may_learn:  # it only remembers, and another method learns

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -14,7 +15,7 @@ from tdref.homework.driving.tables import is_number
 from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.standins import StandIn
 from tdref.homework.loading.syntax import Function, parameter_roles
-from tdref.homework.loading.tuning import tunable_role
+from tdref.homework.loading.tuning import as_meant, tunable_role
 from tdref.homework.recording import Step
 from tdref.homework.roles import RATES, TABLES, role_of, roles_of
 
@@ -44,7 +45,7 @@ class Binder:
             default = wanted[name].default
             value = self._value(function, name, roles[name], default)
             if value is NOTHING and default is NOTHING:
-                value = self.own(function, name)
+                value, self.trial.borrows = self.own(function, name), True
             if value is not NOTHING:
                 arguments[name] = self.trial.watcher.roots[name] = value
             elif default is NOTHING:
@@ -66,22 +67,21 @@ class Binder:
             given = dict(zip(parameters(function), site.args, strict=False))
             given |= {keyword.arg or "": keyword.value for keyword in site.keywords}
             expressions += [given[name]] if name in given else []
-        values = (one for one in map(self._evaluated, expressions) if one is not NOTHING)
-        return next(values, self.trial.loaded.namespace(self.plan.program.main).get(name, NOTHING))
+        for expression in expressions:
+            with suppress(Exception):
+                if not isinstance(value := self.evaluate(expression), StandIn):
+                    return value
+        return self.trial.loaded.namespace(self.plan.program.main).get(name, NOTHING)
 
-    def _evaluated(self, expression: ast.expr) -> Any:
-        tree = ast.fix_missing_locations(ast.Expression(expression))
-        namespace = self.trial.loaded.namespace(self.plan.program.main)
-        try:
-            value = eval(compile(tree, "<call>", "eval"), namespace)
-        except Exception:
-            return NOTHING
-        return NOTHING if isinstance(value, StandIn) else value
+    def evaluate(self, expression: ast.expr) -> Any:
+        """Give the value of an expression among the submission's global variables."""
+        main, tree = self.plan.program.main, ast.fix_missing_locations(ast.Expression(expression))
+        return eval(compile(tree, str(main.path), "eval"), self.trial.loaded.namespace(main))
 
     def _value(self, function: Any, name: str, role: str | None, default: Any) -> Any:
         chosen = self.plan.way.variant.arguments
         if expression := chosen.get(name) or chosen.get(role or ""):
-            return self._evaluated(expression)
+            return self.evaluate(expression)
         if name in self.given or role in self.given:
             return self.given.get(name, self.given.get(role or ""))
         if name in self._usage.environments:
@@ -98,7 +98,8 @@ class Binder:
         if role in (*RATES, "epsilon_floor", "alpha_floor", "episodes"):
             if role == "epsilon" and tunable_role(name, default) == "episodes":
                 role = "episodes"
-            return self.trial.parameter(role) if open_default or is_number(default) else NOTHING
+            settable = open_default or is_number(default)
+            return as_meant(name, default, self.trial.parameter(role)) if settable else NOTHING
         if role == "steps":
             return (
                 _STEPS if default is NOTHING or (is_number(default) and default > 10) else NOTHING

@@ -187,7 +187,11 @@ def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
     roles = {role_of(word) for word in re.findall(r"\w+", fault.code)}
     if trial.doubt and isinstance(error, (AttributeError, TypeError, LookupError)):
         return True
-    if fault.source is None or _OURS.search(text):
+    if (
+        fault.source is None
+        or _OURS.search(text)
+        or (trial.borrows and isinstance(error, LookupError))
+    ):
         return True
     if isinstance(error, _SURROUNDINGS) or fault.code.strip().startswith("raise"):
         return True

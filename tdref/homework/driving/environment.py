@@ -5,7 +5,7 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
-from tdref.homework.driving.faults import BadAction
+from tdref.homework.driving.faults import BadAction, CannotDrive
 from tdref.homework.driving.layouts import Api, Layout
 from tdref.homework.driving.probe import Probe
 from tdref.homework.roles import role_of
@@ -83,6 +83,8 @@ class ProbeEnv:
             "truncated": step.truncated,
             "info": {},
         }
+        if not parts.keys() >= set(self._api.fields):
+            raise CannotDrive(f"tdref knows no `step` that gives {', '.join(self._api.fields)}.")
         return tuple(parts[name] for name in self._api.fields)
 
     def __enter__(self) -> "ProbeEnv":
@@ -114,6 +116,7 @@ class ProbeEnv:
             "observation_space": self.observation_space,
             "state": layout.states[self._probe.state],
             "done": self._ended,
+            "gamma": self._probe.run.rates["gamma"],
         }
         if role not in answers:
             raise AttributeError(f"tdref's ProbeEnv has no {name!r}")

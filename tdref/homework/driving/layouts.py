@@ -132,11 +132,13 @@ _THREE = Api(("state", "reward", "done"), False)
 
 
 def api_of(names: list[str]) -> Api:
-    """Read the API off the names that a step's result is unpacked into."""
+    """Read the API off the names that a step's result is unpacked into; quote an unknown one."""
     roles = tuple(role_of(name) or "" for name in names[:3])
     first = roles if sorted(roles) == ["done", "reward", "state"] else _THREE.fields
     if len(names) == 2:
         return Api(("reward", "state") if roles[0] == "reward" else ("state", "reward"), False)
+    if first != roles and ("state" in roles[1:] or "reward" in roles[::2]):
+        return Api(tuple(f"`{name}`" for name in names), False)
     rest = {3: (), 4: ("info",)}.get(len(names), ("truncated", "info"))
     if len(names) == 4 and role_of(names[3]) == "truncated":
         rest = ("truncated",)

@@ -38,7 +38,7 @@ class Outcome:
 
 def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outcome:
     """Run the trial to its end, whatever the submission does."""
-    outcome, result = Outcome(trial), None
+    outcome, result, excused = Outcome(trial), None, None
     trial.watcher.boundary = sys._getframe()
     with patience(None), loader.load(trial.plan.way.start, trial) as trial.loaded:
         trial.watcher.namespaces = [vars(module) for module in trial.loaded.modules.values()]
@@ -61,7 +61,8 @@ def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outc
         except BaseException as error:
             outcome.fault = Fault.of(trial, error)
             if _only_in_summary(outcome.fault):
-                outcome.fault, trial.run.finished = None, trial.probe.recording
+                excused, outcome.fault = outcome.fault, None
+                trial.run.finished = trial.probe.recording
         finally:
             if spies:
                 sys.setprofile(None)
@@ -70,6 +71,8 @@ def carry_out(trial: Trial, loader: ProgramLoader, stall_seconds: float) -> Outc
             outcome.constants = tuple(trial.watcher.finish(result, trial.run.finished))
             _note_firm_rates(trial)
             _note_own_policies(trial)
+            if not any(time for table in trial.run.tables for time, _, _ in table.writes):
+                outcome.fault = excused  # the episodes were over, but learning had yet to begin
     return outcome
 
 

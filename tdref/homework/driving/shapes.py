@@ -63,6 +63,8 @@ def _carry_table(binder: Binder, arguments: dict[str, Any], result: Any) -> None
 def _trainer(binder: Binder) -> Any:
     way = binder.plan.way
     function = binder.trial.loaded.value(way.start)
+    if way.variant.made_by:
+        function = binder.evaluate(way.variant.made_by)
     if way.agent and "agent" in roles_of(parameters(function)).values():
         binder.given["agent"] = build_agent(binder, way.agent)
     return _train(binder, function)
@@ -101,7 +103,7 @@ def _update(binder: Binder) -> Any:
         return result
 
     pupil = Pupil(hear, list(method.names), _chooser(binder, method, tables))
-    pupil.ends_with_none = "next_state" in method.optional and "done" not in method.names
+    pupil.end_mark = method.end_mark
     return Loop(binder, pupil).run()
 
 

@@ -37,7 +37,10 @@ class Method:
             roles = {n: "dataset" if role == "episodes" else role for n, role in roles.items()}
         self.fixed = binder.bind(function, (*EXPERIENCE, *left_open))
         self.names = {role: name for name, role in roles.items() if role in EXPERIENCE}
-        self.optional = {role for role, name in self.names.items() if wanted[name].default is None}
+        self.end_mark = NOTHING
+        if "done" not in self.names and (after := self.names.get("next_state")):
+            default = None if wanted[after].default is None else NOTHING
+            self.end_mark = binder.plan.usage.marks.get(after, default)
 
     def __call__(self, **experience: Any) -> Any:
         given = {name: experience[role] for role, name in self.names.items() if role in experience}
@@ -56,7 +59,8 @@ class Pupil:
     before_episode: Sequence[Callable[[], Any]] = ()
     after_step: Sequence[Callable[[], Any]] = ()
     after_episode: Sequence[Callable[[], Any]] = ()
-    ends_with_none: bool = False
+    # What stands for the next state when the episode is over, such as None.
+    end_mark: Any = NOTHING
 
 
 class Loop:
@@ -135,8 +139,10 @@ class Loop:
             "truncated": step.truncated,
             "coin": self._trial.rng.random() < 0.5,
         }
-        if step.terminated and self._pupil.ends_with_none:
-            experience["next_state"] = experience["next_action"] = None
+        if step.terminated and self._pupil.end_mark is not NOTHING:
+            experience["next_state"] = self._pupil.end_mark
+            if self._pupil.end_mark is None:
+                experience["next_action"] = None
         if "rho" in self._pupil.takes:
             pi, b = (policies[role][step.state][step.action] for role in ("policy", "behavior"))
             experience["rho"] = pi / b

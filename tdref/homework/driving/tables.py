@@ -152,6 +152,10 @@ def _of_rows(view: str, rows: list[Any], layout: Layout) -> Iterator[Reading]:
             yield Reading(view, 1, rows)
         return
     width = len(layout.actions)
+    if all(getattr(row, "shape", None) == (2, width) for row in present):  # Q1 and Q2, stacked
+        for half in (0, 1):
+            yield from _of_rows(f"[{half}]", [r if r is None else r[half] for r in rows], layout)
+        return
     values: list[Any] = []
     for row in rows:
         entries = [None] * width if row is None else _entries(row, layout.actions)

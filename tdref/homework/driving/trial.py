@@ -21,7 +21,7 @@ from tdref.homework.loading.entries import Way
 from tdref.homework.loading.host import Loaded
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.standins import DISPLAY_MODULES, GYM_MODULES, StandIn
-from tdref.homework.loading.tuning import tunable_role
+from tdref.homework.loading.tuning import as_meant, tunable_role
 from tdref.homework.loading.usage import Usage
 from tdref.homework.recording import EPISODES, EPSILON_FLOOR, Purpose, Run
 from tdref.homework.roles import RATES, role_of
@@ -86,6 +86,8 @@ class Trial:
         self.env: Any = self.probe_env
         self.tuned: set[Tuned] = set()
         self.guessed: list[str] = []
+        # Whether an argument is the file's own, and so was meant for the file's own task.
+        self.borrows = False
         self.handed_to_missing = ""
         self.doubt = ""
 
@@ -109,7 +111,7 @@ class Trial:
         if role in self.plan.taken:
             return own
         self.tuned.add(Tuned(role, name, own, line, self.probe.is_open))
-        return self.setting(role)  # type: ignore[no-any-return]
+        return as_meant(name, own, self.setting(role))  # type: ignore[no-any-return]
 
     def settle(self, namespace: dict[str, Any], name: str, statement: Statement | None) -> None:
         role, value = role_of(name), namespace.get(name)
@@ -137,7 +139,7 @@ class Trial:
             for name, value in given.arguments.items():
                 role = tunable_role(name, value)
                 if role in (*RATES, "epsilon_floor"):
-                    given.arguments[name] = self.parameter(role)
+                    given.arguments[name] = as_meant(name, value, self.parameter(role))
             construct(*given.args, **given.kwargs)
 
         with suppress(TypeError):

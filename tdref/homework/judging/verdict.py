@@ -15,12 +15,14 @@ from tdref.homework.judging.conduct import (
 from tdref.homework.judging.diagnosis import diagnose
 from tdref.homework.judging.exploration import Exploration
 from tdref.homework.judging.finding import Finding
+from tdref.homework.judging.naming import name_mistakes
 from tdref.homework.judging.search import Search, all_hold
 from tdref.homework.judging.theory import Fit
 from tdref.homework.recording import MAIN_PURPOSES, Recording
 from tdref.homework.results import Verdict
 
 MIN_UPDATES = 30
+_DOUBLED = {"q_learning": "double_q_learning", "expected_sarsa": "double_expected_sarsa"}
 _STEADY = ("given", "constant")
 
 
@@ -47,8 +49,19 @@ def _judge(recording: Recording, claims: Sequence[str]) -> Finding:
     algorithms = sorted(claims or ALGORITHMS, key=lambda one: one == "mc_prediction")
     for algorithm in algorithms:
         if fits := all_hold(searches, algorithm):
+            if (double := _DOUBLED.get(algorithm, "")) in algorithms and _has_twins(
+                recording, searches, double
+            ):
+                return diagnose(recording, searches, [double], claimed=True)
             return replace(_accept(recording, fits, searches), algorithm=algorithm)
     return diagnose(recording, searches, algorithms, bool(claims))
+
+
+def _has_twins(recording: Recording, searches: list[Search], double: str) -> bool:
+    """Two tables that start equal and are both updated stay equal, and each looks like one."""
+    named = any(pair.is_named for pair in searches[0].traces(double))
+    twice = named and len(recording.hints.update_lines) > 1
+    return twice and "double-both-updated" in name_mistakes(searches, double)
 
 
 def _accept(recording: Recording, fits: list[Fit], searches: list[Search]) -> Finding:

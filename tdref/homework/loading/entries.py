@@ -25,6 +25,8 @@ from tdref.homework.loading.syntax import (
 from tdref.homework.loading.variants import Variant, plugged_in, variants_of
 
 Shape: TypeAlias = Literal["trainer", "script", "agent", "update"]
+# Code that calls these trains a network, and not a table.
+_GRADIENTS = {"zero_grad", "apply_gradients", "GradientTape", "train_on_batch"}
 
 
 @dataclass(eq=False)
@@ -56,7 +58,9 @@ class Entry:
     @property
     def name(self) -> str | None:
         """What it is reported as; a script has no name."""
-        method = self.ways[0].method
+        method, variant = self.ways[0].method, self.ways[0].variant
+        if variant.made_by and variant.plug:
+            return variant.plug.binds[0]
         return f"{self.definition.name}.{method}" if method else self.definition.name or None
 
 
@@ -86,6 +90,7 @@ def find_entries(program: Program) -> list[Entry]:
     entries = [part for one in entries for part in _by_method(program, one)]
     entries = [part for one in entries for part in by_variant(program, one)]
     entries = [one for one in entries if not is_outside(one.name or "")]
+    entries = [one for one in entries if not _GRADIENTS & one.ways[0].reach(program).attributes]
     taken = {algorithm for one in entries if len(one.named) == 1 for algorithm in one.named}
     for entry in entries:
         entry.claims = _claims(entry, taken, program.main.path.stem)
@@ -115,8 +120,11 @@ def by_variant(program: Program, entry: Entry) -> list[Entry]:
     first, name = entry.ways[0], entry.name or ""
     if first.variant.plug:
         return [entry]
-    found = []
-    for variant in variants_of(program, first.reach(program), name):
+    variants, found = variants_of(program, first.reach(program), name), []
+    if first.start is not entry.definition and len(entry.named) == 1:
+        # A loop that serves several agents has only to be told which one this is.
+        variants = [one for one in variants if one.claims == entry.named]
+    for variant in variants:
         ways = entry.ways[:1] if variant.drops_code else entry.ways
         ways = [replace(way, variant=variant) for way in ways]
         found.append(Entry(entry.definition, ways, variant.claims))

@@ -5,6 +5,7 @@ import re
 
 from tdref.homework.loading.program import Program, Reach
 from tdref.homework.loading.syntax import (
+    is_report,
     is_update,
     name_of,
     roles_in,
@@ -17,7 +18,6 @@ from tdref.homework.roles import TABLES, role_of, words
 
 _UNIFORM_DRAWS = {"random", "rand", "uniform", "random_sample"}
 _COUNTING_WORDS = {"ep", "episode", "step", "steps", "visit", "visits", "count", "counter", "epoch"}
-_REPORTS = re.compile(r"print|format|append|log|info|write|plot|set_|add_scalar")
 
 
 def read_hints(program: Program, reach: Reach) -> Hints:
@@ -136,7 +136,7 @@ def _schedules(nodes: list[ast.AST]) -> list[str]:
             case ast.BinOp() | ast.BoolOp() | ast.IfExp():
                 roles = roles_in(node)
                 found += [""] * ("epsilon" in roles and not roles & {*TABLES} and varies(node))
-            case ast.Call(args=arguments) if not _REPORTS.match(name_of(node)):
+            case ast.Call(args=arguments) if not is_report(node):
                 passed = [*arguments, *(keyword.value for keyword in node.keywords)]
                 found += [""] * any(_is_fraction(one) and varies(one) for one in passed)
                 if any(role_of(name_of(one)) == "epsilon" for one in arguments):

@@ -101,7 +101,7 @@ def _is_agent(program: Program, definition: Statement) -> bool:
 def takes_experience(function: Function, reach: Reach) -> bool:
     """Whether it is handed steps or episodes, and takes none itself."""
     roles = parameter_roles(function)
-    if reach.steps or roles & {"env", "generator"}:
+    if reach.steps or ("dataset" not in roles and roles & {"env", "generator"}):
         return False
     iterated = (one.iter for one in ast.walk(function) if isinstance(one, ast.For))
     listed = any(isinstance(one, ast.Name) and role_of(one.id) == "episodes" for one in iterated)

@@ -90,6 +90,11 @@ def is_env_step(node: ast.AST) -> bool:
     return False
 
 
+def is_report(call: ast.Call) -> bool:
+    """Whether this call only prints, draws or keeps a record."""
+    return bool(re.match("print|format|append|log|info|write|plot|set_|add_scalar", name_of(call)))
+
+
 def is_update(node: ast.AST) -> bool:
     """Whether this statement computes a new entry for what looks like a table of values."""
     if not isinstance(node, (ast.Assign, ast.AugAssign)):

@@ -3,6 +3,7 @@
 import ast
 from copy import deepcopy
 from functools import partial
+from typing import Any
 
 from tdref.homework.loading.program import Program
 from tdref.homework.loading.syntax import (
@@ -13,7 +14,7 @@ from tdref.homework.loading.syntax import (
     targets_of,
     walk_all,
 )
-from tdref.homework.roles import role_of
+from tdref.homework.roles import role_of, words
 
 HOOK = "__tdref_constant__"
 """The function that gives each tuned constant its value: HOOK(role, name, own value, line).
@@ -38,6 +39,12 @@ def tunable_role(name: str, value: object) -> str | None:
         "episodes": value > 1,
     }
     return role if fits.get(role or "") else None
+
+
+def as_meant(name: str, own: object, setting: Any) -> Any:
+    """Give a setting in the code's own terms: `e_greedy=0.9` is the chance of not exploring."""
+    names_greed = role_of(name) == "epsilon" and "greedy" in words(name)
+    return 1 - setting if names_greed and isinstance(own, float) and 0.7 < own < 1 else setting
 
 
 class Tuner(ast.NodeTransformer):

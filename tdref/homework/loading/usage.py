@@ -36,6 +36,17 @@ class Usage:
         return {owner for owner in owners if (owner, "reset") in self.keys_read}
 
     @cached_property
+    def marks(self) -> dict[str, str | None]:
+        """The "end" of each `name == "end"`, and the None of each `name is None`."""
+        found = {}
+        for node in self._nodes:
+            match node:
+                case ast.Compare(left=ast.Name(id=name), comparators=[ast.Constant(value=mark)]):
+                    if mark is None or isinstance(mark, str):
+                        found[name] = mark
+        return found
+
+    @cached_property
     def keys_read(self) -> list[tuple[str, str]]:
         """Each `owner["key"]`, `owner.get("key")` and `owner.key` in the code."""
         found = []

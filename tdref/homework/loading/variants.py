@@ -6,12 +6,18 @@ from dataclasses import dataclass, field
 
 from tdref.homework.claims import claims_of, claims_of_tag, is_outside
 from tdref.homework.loading.program import Program, Reach, Statement
-from tdref.homework.loading.syntax import LOOPS, Function, name_of, parameters_of, walk_all
+from tdref.homework.loading.syntax import (
+    LOOPS,
+    Function,
+    is_report,
+    name_of,
+    parameters_of,
+    walk_all,
+)
 from tdref.homework.loading.values import literals_of, values_of
 from tdref.homework.roles import TABLES, role_of, words
 
 Edits = dict[ast.AST, ast.AST]
-_OF_LEARNING = {*TABLES, "state", "action", "reward", "alpha", "gamma"}
 _SIDES = (["on", "policy"], ["off", "policy"])
 
 
@@ -22,23 +28,44 @@ class Variant:
     claims: tuple[str, ...] = ()
     edits: Edits = field(default_factory=dict)
     arguments: dict[str, ast.expr] = field(default_factory=dict)
-    # The function or the table of functions that is plugged in.
+    # What is plugged in: a function, a table of them, or the assignment of `made_by`.
     plug: Statement | None = None
+    # The call that gives the function to run, such as `partial(train, target)`.
+    made_by: ast.expr | None = None
     drops_code: bool = False
 
 
 def variants_of(program: Program, reach: Reach, name: str) -> list[Variant]:
     """Give the variants of the code that is called `name`; none if it is all one algorithm."""
-    nodes = list(walk_all(reach.nodes))
-    flagged = _by_flag(program, nodes, name)
-    if len(claims_of(name)) == 1:
-        return flagged
-    return (
-        _by_tag(program, nodes)
-        or flagged
-        or plugged_in(program, reach)
-        or _by_loop(program, reach.definitions[0])
-    )
+    start, nodes, own = reach.definitions[0], list(walk_all(reach.nodes)), claims_of(name)
+    found = plugged_in(program, reach) or _by_tag(program, nodes) or _by_flag(program, nodes, name)
+    if len(own) == 1:
+        # Code that is named for one algorithm sets its own switches, unless it takes them.
+        function = program.methods(start).get("__init__", start.node)
+        taken = set(parameters_of(function)) if isinstance(function, Function) else set()
+        found = [one for one in found if taken & one.arguments.keys()]
+        return (
+            found if not found or own in [one.claims for one in found] else [Variant(own), *found]
+        )
+    named = _by_assignment(program, start)
+    others = [one for one in found if one.claims not in [other.claims for other in named]]
+    return named + others or _by_loop(program, start)
+
+
+def _by_assignment(program: Program, start: Statement) -> list[Variant]:
+    """Split on `sarsa = partial(train, ...)`, and on `sarsa = make(...)` that gives a function."""
+    nested = {one.name for one in getattr(start.node, "body", ()) if isinstance(one, Function)}
+    returns = (one for one in getattr(start.node, "body", ()) if isinstance(one, ast.Return))
+    is_factory = bool(nested & set(map(name_of, walk_all(returns))))
+    found = []
+    for one in program.statements[program.main]:
+        match one.node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(args=given) as made):
+                wraps = name_of(made) == "partial" and start.name in map(name_of, given[:1])
+                claims = () if is_outside(name) else claims_of(name)
+                if len(claims) == 1 and (wraps or (is_factory and name_of(made) == start.name)):
+                    found.append(Variant(claims, plug=one, made_by=made))
+    return found
 
 
 def _held(uses: list[ast.expr], value: ast.expr, claims: tuple[str, ...]) -> Variant:
@@ -56,9 +83,17 @@ def _picks(value: ast.expr) -> tuple[str, ...]:
 
 
 def _matters(choice: ast.AST) -> bool:
-    """Whether what is chosen here bears on learning, and not on a title or a colour."""
-    names = {name_of(n) for n in ast.walk(choice) if isinstance(n, (ast.Name, ast.Attribute))}
-    return any(role_of(name) in _OF_LEARNING or claims_of(name) for name in names)
+    """Whether something is computed here, and not just a title or a colour picked or printed."""
+    match choice:
+        case ast.If(body=first, orelse=second):
+            return any(map(_matters, (*first, *second)))
+        case ast.IfExp(body=first, orelse=second):
+            return _matters(first) or _matters(second)
+        case ast.Expr(value=value):
+            return isinstance(value, ast.Call) and not is_report(value)
+        case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+            return _matters(value)
+    return not isinstance(choice, (ast.Constant, ast.JoinedStr, ast.Raise, ast.Pass))
 
 
 def _tests(nodes: list[ast.AST]) -> list[ast.expr]:
@@ -94,7 +129,9 @@ def _decisions(program: Program, nodes: list[ast.AST]) -> Iterator[tuple[ast.exp
                 yield _variable(left), tags
     for node in nodes:
         match node:
-            case ast.Match(subject=subject, cases=cases) if _matters(node):
+            case ast.Match(subject=subject, cases=cases) if any(
+                _matters(line) for case in cases for line in case.body
+            ):
                 patterns = walk_all(case.pattern for case in cases)
                 tags = [one.value for one in patterns if isinstance(one, ast.MatchValue)]
                 yield _variable(subject), tags
