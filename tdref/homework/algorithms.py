@@ -1,5 +1,7 @@
 """The algorithms that can be checked, and their families."""
 
+from collections.abc import Iterable
+
 TITLES = {
     "td0": "TD(0)",
     "off_policy_td0": "off-policy TD(0)",
@@ -22,3 +24,8 @@ TD = (*TD_PREDICTION, *TD_CONTROL)
 MONTE_CARLO = ("mc_prediction", "mc_control", "off_policy_mc_control")
 EXPLORING = (*TD_CONTROL, "mc_control")
 PREDICTION = (*TD_PREDICTION, "mc_prediction")
+
+
+def control_first(algorithms: Iterable[str]) -> list[str]:
+    """Action values learned by Monte Carlo count as control wherever that is possible too."""
+    return sorted(algorithms, key=lambda one: one == "mc_prediction")

@@ -30,6 +30,7 @@ _NAMED = {
 _FAMILIES = {
     _MC + _OFF + _PREDICTS: (),
     _MC + _OFF: ("off_policy_mc_control",),
+    _MC + r"(?=.*\bon_?policy)(?=.*control)": ("mc_control",),
     _MC + r"(?=.*control)": ("mc_control", "off_policy_mc_control"),
     _MC + _PREDICTS: ("mc_prediction",),
     _MC: MONTE_CARLO,

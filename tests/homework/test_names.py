@@ -47,6 +47,7 @@ def test_which_of_two_states_is_the_next(names, following):
         ("hw4 DoubleQ", ("double_q_learning",)),
         ("2-td0", ("td0",)),
         ("mc_control_importance_sampling", ("off_policy_mc_control",)),
+        ("on_policy_mc_control", ("mc_control",)),
         ("sarsa_vs_qlearning", ("q_learning", "sarsa")),
         ("doble_q_learning", ("double_q_learning",)),
         ("sarsa_esperado", ("expected_sarsa",)),

@@ -1,5 +1,7 @@
 """Each shape of submission passes when right, and fails when γ is put on the reward."""
 
+from textwrap import dedent
+
 import pytest
 
 from tdref.homework import Expectation, check_submission
@@ -197,6 +199,44 @@ def test_a_notebook_reports_each_definition_and_leaves_top_level_work_alone(tmp_
     first, second = check_submission(write(tmp_path, text, "1 - my lab.ipynb"))
     assert (first.verdict, second.verdict) == ("fail", "pass")
     assert "cell 4, line 26" in first.message
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "%%add_to Learner\n{method}",
+        "{method}Learner.learn = learn",
+        "class Learner(Learner):\n{indented}",
+    ],
+)
+def test_a_class_may_be_finished_in_a_later_cell(tmp_path, later):
+    head, _, body = SHAPES["agent told of the end"].partition("    def learn")
+    first = HELPERS + head + "    def learn(self, obs, action, r): raise NotImplementedError"
+    later = later.format(method=dedent("    def learn" + body), indented="    def learn" + body)
+    assert check(tmp_path, notebook(first, later), "lab.ipynb").verdict == "pass"
+    wrong = check(tmp_path, notebook(first, edited(later, *MISTAKE)), "lab.ipynb")
+    assert wrong.mistakes == ("gamma-on-reward",)
+
+
+def test_a_script_that_steps_by_its_epsilon_fails(tmp_path):
+    assert check(tmp_path, edited(SCRIPT, "+= alpha", "+= epsilon")).verdict == "fail"
+
+
+def test_a_generator_that_takes_no_steps_is_replaced(tmp_path):
+    text = """
+        def mc_prediction(generate_episode, episodes, alpha, gamma):
+            V = {}
+            for _ in range(episodes):
+                ahead = 0
+                for s, _, r in reversed(generate_episode()):
+                    ahead = r + gamma * ahead
+                    V[s] = V.get(s, 0) + alpha * (ahead - V.get(s, 0))
+            return V
+
+        mc_prediction(lambda: [("A", 0, 1)], 10, 0.1, 1)
+    """
+    assert finding(tmp_path, text).verdict == "pass"
+    assert finding(tmp_path, edited(text, *MISTAKE)).mistakes == ["gamma-on-reward"]
 
 
 def test_a_module_beside_the_file_is_used_and_a_missing_one_is_never_guessed_at(tmp_path):

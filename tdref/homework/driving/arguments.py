@@ -207,7 +207,9 @@ class Binder:
             if reach.steps if role == "generator" else "epsilon" in roles and not reach.steps:
                 options.append(self.trial.loaded.namespace(definition.source).get(definition.name))
         options = [one for one in options if one is not None]
-        if passed is NOTHING:
+        if role == "generator" and not options and passed is not NOTHING:
+            self.trial.doubt = f"tdref made the episodes for `{name}`, as (state, action, reward)."
+        if passed is NOTHING or (role == "generator" and not options):
             return options
         return [type(passed), passed] if type(passed) in options else [passed, *options]
 

@@ -136,6 +136,8 @@ def read_policy(policy: Any, layout: Layout) -> Matrix | None:
 
 def _chances(policy: Any, state: Any, layout: Layout) -> list[float]:
     actions = layout.actions
+    asks = (getattr(policy, name) for name in vars(type(policy)) if "prob" in name)
+    policy = next(filter(callable, asks), policy)
     if callable(policy):
         try:
             answer = policy(state)

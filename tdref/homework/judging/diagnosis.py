@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from tdref.homework.algorithms import ALGORITHMS, DOUBLE, EXPECTED, MONTE_CARLO, TITLES
+from tdref.homework.algorithms import (
+    ALGORITHMS,
+    DOUBLE,
+    EXPECTED,
+    MONTE_CARLO,
+    TITLES,
+    control_first,
+)
 from tdref.homework.catalogue import MISTAKES
 from tdref.homework.judging.conduct import check_policy, uniform_policy
 from tdref.homework.judging.finding import Finding
@@ -22,8 +29,8 @@ def diagnose(
     if not any(any(trace.changes) for search in searches for trace in search.singles):
         return _unchanged(traces, algorithms)
     # Replaying TD from one look at the end is slow, and would add only a name.
-    others = ALGORITHMS if any(trace.is_live for trace in traces) else MONTE_CARLO
-    for other in [one for one in others if one not in algorithms]:
+    others = ALGORITHMS if any(trace.is_stepwise for trace in traces) else MONTE_CARLO
+    for other in control_first(one for one in others if one not in algorithms):
         if all_hold(searches, other):
             return _other_algorithm(searches, algorithms[0], other)
     suspects = [one for one in algorithms if searches[0].traces(one)]
@@ -40,7 +47,9 @@ def diagnose(
         return exact, bool(named[algorithm]), max(agreed, evidence[algorithm].verified)
 
     algorithm = max(evidence, key=rank) if len(evidence) > 1 else next(iter(evidence))
-    fit, mistakes = evidence[algorithm], named[algorithm] or name_harder(searches, algorithm)
+    fit, mistakes = evidence[algorithm], named[algorithm]
+    if not mistakes and (fit.trace.is_stepwise or algorithm in MONTE_CARLO):
+        mistakes = name_harder(searches, algorithm)
     doubt = _doubt(recording, fit, mistakes, claimed)
     if doubt:
         grounds = f"The numbers are not those of {TITLES[algorithm]} as tdref reads them. {doubt}"

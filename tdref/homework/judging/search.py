@@ -171,8 +171,17 @@ class Search:
                     samples = replay(trace, theory).sample(role)
                     rate = rates.infer(samples, trace.tolerance, patient)
                     free = role not in self.run.firm and rate and 1e-6 < rate.first < 1 - 1e-6
-                    if rate and (rate.kind != "constant" or free):
+                    if rate and (
+                        rate.kind != "constant" or (free and not self._is_another(rate, role))
+                    ):
                         yield theory.with_rate(role, rate)
+
+    def _is_another(self, rate: Rate, role: str) -> bool:
+        """Whether the code took ε for α, say, and no variable shows that it meant to."""
+        run = self.run
+        named = [one[0] for name, one in run.series.items() if rates.role_of_series(name) == role]
+        others = [value for other, value in run.rates.items() if other != role]
+        return any(abs(rate.first - value) < 1e-6 and value not in named for value in others)
 
 
 def all_hold(searches: list[Search], algorithm: str) -> list[Fit]:

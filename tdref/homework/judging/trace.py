@@ -108,6 +108,11 @@ class Trace:
         )
 
     @cached_property
+    def is_stepwise(self) -> bool:
+        """Whether it changes along the way, so that a wrong theory fails early and costs little."""
+        return sum(map(bool, self.changes)) > 1
+
+    @cached_property
     def is_fractional(self) -> bool:
         """Whether it is ever given a value that is not a whole number."""
         return any(isfinite(value) and value % 1 for one in self.changes for value in one.values())

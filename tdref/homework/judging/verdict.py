@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tdref.homework.algorithms import ALGORITHMS, DOUBLE, EXPECTED, EXPLORING, TD, TD_CONTROL
+from tdref.homework.algorithms import (
+    ALGORITHMS,
+    DOUBLE,
+    EXPECTED,
+    EXPLORING,
+    TD,
+    TD_CONTROL,
+    control_first,
+)
 from tdref.homework.catalogue import MISTAKES
 from tdref.homework.judging.conduct import (
     check_coin,
@@ -45,8 +53,7 @@ def _judge(recording: Recording, claims: Sequence[str]) -> Finding:
         if finding := check_protocol(run, recording.hints):
             return finding
     searches = [Search(run, recording.hints) for run in runs]
-    # Action values learned by Monte Carlo count as control wherever that is claimed too.
-    algorithms = sorted(claims or ALGORITHMS, key=lambda one: one == "mc_prediction")
+    algorithms = control_first(claims or ALGORITHMS)
     for algorithm in algorithms:
         if fits := all_hold(searches, algorithm):
             if (double := _DOUBLED.get(algorithm, "")) in algorithms and _has_twins(

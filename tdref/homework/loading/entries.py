@@ -20,6 +20,7 @@ from tdref.homework.loading.kinds import (
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.syntax import (
     Function,
+    is_method,
     parameter_roles,
 )
 from tdref.homework.loading.variants import Variant, plugged_in, variants_of
@@ -80,7 +81,7 @@ def entry_for(program: Program, definition: Statement) -> Entry:
 
 def find_entries(program: Program) -> list[Entry]:
     """Give the entries in the order of the file, each with the algorithms that it claims."""
-    own = program.statements[program.main]
+    own = [one for one in program.statements[program.main] if not _is_loose_method(one)]
     entries = _entries_among(program, own)
     if not entries:
         used = program.reach(*own).definitions
@@ -97,6 +98,10 @@ def find_entries(program: Program) -> list[Entry]:
     if is_outside(program.main.path.stem):
         entries = [one for one in entries if one.named]
     return sorted(entries, key=lambda one: one.definition.position)
+
+
+def _is_loose_method(statement: Statement) -> bool:
+    return isinstance(statement.node, Function) and is_method(statement.node)
 
 
 def _by_method(program: Program, entry: Entry) -> list[Entry]:
@@ -151,7 +156,11 @@ def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
         return (*claims, "double_q_learning") if unclear else claims
     if taken and set(filed) <= taken and not entry.named:
         return ()
-    return tuple(one for one in entry.named if one in filed) or entry.named or filed
+    return (
+        tuple(one for one in entry.named if one in filed and one not in taken)
+        or entry.named
+        or filed
+    )
 
 
 def _entries_among(program: Program, statements: list[Statement]) -> list[Entry]:

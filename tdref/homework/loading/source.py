@@ -9,6 +9,8 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
+from tdref.homework.loading.additions import append_cell
+
 MAX_FILE_BYTES = 200_000_000
 MAX_CODE_CHARACTERS = 1_000_000
 
@@ -77,7 +79,7 @@ class Source:
             reason = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
             self.broken.append(BrokenCell(text, offset + 1, line, reason))
         else:
-            self.statements += ast.increment_lineno(tree, offset).body
+            append_cell(self.statements, ast.increment_lineno(tree, offset).body, text)
 
 
 def _parse(text: str) -> ast.Module:

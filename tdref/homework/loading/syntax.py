@@ -61,6 +61,11 @@ def parameter_roles(function: Function) -> set[str | None]:
     return set(roles_of(parameters_of(function)).values())
 
 
+def is_method(function: Function) -> bool:
+    """Whether a function takes `self`, wherever it is defined."""
+    return [one.arg for one in function.args.args[:1]] == ["self"]
+
+
 def methods_of(node: ast.ClassDef) -> list[Function]:
     """Give the methods that a class itself defines."""
     return [one for one in node.body if isinstance(one, ast.FunctionDef)]
