@@ -107,6 +107,10 @@ class ProbeEnv:
             import numpy
 
             return numpy.random.default_rng(self.action_space.sample())
+        if role == "gamma":  # to read it is to take it as a parameter
+            run = self._probe.run
+            run.parameters += [role] * (role not in run.parameters)
+            return run.rates[role]
         answers = {
             "n_states": layout.size,
             "n_actions": len(layout.actions),
@@ -116,7 +120,6 @@ class ProbeEnv:
             "observation_space": self.observation_space,
             "state": layout.states[self._probe.state],
             "done": self._ended,
-            "gamma": self._probe.run.rates["gamma"],
         }
         if role not in answers:
             raise AttributeError(f"tdref's ProbeEnv has no {name!r}")

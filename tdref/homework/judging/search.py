@@ -71,7 +71,7 @@ class Search:
     def _best_book(self, algorithm: str) -> Fit | None:
         traces, failed = self.traces(algorithm), []
         for infers in (False, True):
-            for trace in [one for one in traces if one.is_live or not infers]:
+            for trace in [one for one in traces if one.is_stepwise or not infers]:
                 for fit in self._fits(trace, algorithm, BOOK, infers) if any(trace.changes) else ():
                     if fit.holds:
                         return fit
@@ -82,7 +82,9 @@ class Search:
         """Give a fit that holds for the algorithm with this change, and given or inferred rates."""
         for trace in [one for one in self.traces(algorithm)[:_SUSPECTS] if any(one.changes)]:
             fits = (
-                self._fits(trace, algorithm, change, infers) if trace.is_live or not infers else ()
+                self._fits(trace, algorithm, change, infers)
+                if trace.is_stepwise or not infers
+                else ()
             )
             if fit := next((one for one in fits if one.holds), None):
                 return fit
@@ -134,7 +136,7 @@ class Search:
             return [one for one in others if role in run.firm and one.first != run.rates[role]]
         found = rates.candidates(trace, hints, role, algorithm in MONTE_CARLO)
         by_average = algorithm in MONTE_CARLO and not hints.uses_alpha and change is not BOOK
-        if not trace.is_live:  # each theory then costs a whole replay
+        if not trace.is_stepwise:  # each theory then costs a whole replay
             found = found[: 0 if role == "alpha" and by_average else 3]
         if self._known:
             known = getattr(self._known, role)
