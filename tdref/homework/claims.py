@@ -42,10 +42,11 @@ _FAMILIES = {
 }
 # What a value or a flag that picks an algorithm may be cut down to.
 _SHORT_TAGS = {
-    "q": ("q_learning",),
+    "q|max": ("q_learning",),
     "expected": ("expected_sarsa",),
     "double": ("double_q_learning", "double_expected_sarsa"),
     "double expected": ("double_expected_sarsa",),
+    "normal|standard|regular|vanilla|plain|default|single|basic|classic|sampled?": TD_CONTROL,
 }
 _PLAIN_WORDS = re.compile(
     r"double|expected|sarsa|sarsamax|max|q|ql|q?learn(ing|er)?|td|zero|temporal|difference|mc"
@@ -95,8 +96,13 @@ def claims_of(name: str) -> tuple[str, ...]:
 def claims_of_tag(tag: str) -> tuple[str, ...]:
     """Give what a value such as "q", or a flag such as `use_sarsa`, picks."""
     claims = () if is_outside(tag) else claims_of(tag)
-    short = re.sub(r"^(use|is) ", "", _spelled(tag))
-    return claims if len(claims) == 1 else _SHORT_TAGS.get(short, ())
+    short = (v for k, v in _SHORT_TAGS.items() if re.fullmatch(f"(use |is )?({k})", _spelled(tag)))
+    return claims if len(claims) == 1 else next(short, ())
+
+
+def is_sure_tag(tag: str) -> bool:
+    """Whether it can only mean an algorithm, unlike "q" for quit or "exp" for a kind of decay."""
+    return bool(claims_of_tag(tag) and (claims_of(tag) or {"expected", "double"} & {*words(tag)}))
 
 
 def is_plain_claim(name: str) -> bool:

@@ -73,7 +73,9 @@ def _task(program: Program, entry: Entry) -> Task:
     line = definition.node.lineno
     subject = Subject(entry.name, line, definition.source.place(line), list(entry.claims))
     reach = entry.ways[0].reach(program)
-    subject.is_named, subject.learns = bool(entry.named), reach.learns
+    # One of several loops may only test the policy, with learning switched off.
+    subject.learns = reach.learns and not entry.ways[0].variant.drops_code
+    subject.is_named = bool(entry.named)
     if _borrows_a_learner(program, reach):
         return Task(subject, Problem("It hands the work to tdref.", ["calls-tdref"]), entry.named)
     return Task(subject, entry, entry.named)

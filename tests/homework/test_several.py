@@ -162,6 +162,12 @@ SWITCHES = {
         "def train(env, off_policy):", loop(SARSA, f"if off_policy: {Q_LEARNING}")
     )
     + "def sarsa(env): return train(env, False)\ndef q_learning(env): return train(env, True)",
+    "two names for one switch": "def worth(mode, Q, s, s2, a2):\n"
+    "    return Q[s2][a2] if mode == 'sarsa' else max(Q[s2])\n"
+    + under(
+        "for method in ('sarsa', 'q'):",
+        loop("ahead = worth(method, Q, s, s2, a2)", "if method == 'q': a2 = pick(Q[s2], epsilon)"),
+    ),
     "two loops in a function": under("def main():", loop(SARSA), loop(Q_LEARNING)),
     "two loops in a loop": under("for run in range(9):", loop(SARSA), loop(Q_LEARNING)),
     "generators": under("def sarsa(env):", loop(SARSA), "    yield Q\n")
@@ -177,10 +183,27 @@ def test_each_side_of_a_switch_is_judged(tmp_path, switch):
     assert (first, second) == (("sarsa", "pass"), ["fail", "target-from-current-state"])
 
 
-def test_a_name_that_only_picks_a_label_is_no_switch(tmp_path):
-    text = under("def train(env, name='sarsa'):", loop(Q_LEARNING))
-    text += "    colour = 'red' if name == 'sarsa' else 'blue'"
-    assert verdicts(tmp_path, SETTINGS + text) == [("q_learning", "pass")]
+@pytest.mark.parametrize(
+    ("parameter", "line"),
+    [
+        ("name='q_learning'", "colour = 'red' if name == 'q_learning' else 'blue'"),
+        ("key=''", "if key == 'q': return Q"),
+        ("shape='exp'", "bonus = 0.5**episode if shape == 'exp' else 1 / (1 + episode)"),
+        ("exp=False", "bonus = 0.5**episode if exp else 1 / (1 + episode)"),
+        ("show=plot_q_learning", "show(Q)"),
+    ],
+)
+def test_a_choice_that_picks_no_algorithm_is_no_switch(tmp_path, parameter, line):
+    text = under(f"def train(env, {parameter}):", loop(SARSA, line))
+    helper = "def plot_q_learning(Q): pass\n"
+    assert verdicts(tmp_path, SETTINGS + helper + text) == [("sarsa", "pass")]
+
+
+def test_a_loop_with_learning_switched_off_is_no_answer(tmp_path):
+    update = "Q[s][a] += alpha"
+    testing = loop(SARSA).replace(update, f"if episode < 0: {update}")
+    text = under("def main():", loop(SARSA), testing)
+    assert verdicts(tmp_path, SETTINGS + text) == [("sarsa", "pass")]
 
 
 def test_a_loop_that_needs_an_earlier_one_is_not_blamed_for_its_absence(tmp_path):

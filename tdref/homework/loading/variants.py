@@ -1,10 +1,10 @@
 """One piece of code may hold several algorithms. A variant is that code held to one of them."""
 
 import ast
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
-from tdref.homework.claims import claims_of, claims_of_tag, is_outside
+from tdref.homework.claims import claims_of, claims_of_tag, is_outside, is_sure_tag
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.syntax import (
     LOOPS,
@@ -17,7 +17,8 @@ from tdref.homework.loading.syntax import (
 from tdref.homework.loading.values import literals_of, values_of
 from tdref.homework.roles import TABLES, role_of, words
 
-Edits = dict[ast.AST, ast.AST]
+Claims = tuple[str, ...]
+_NO_RULE = {"policy", "action", "schedule", "decay", "plot", "print", "log", "callback", "report"}
 _SIDES = (["on", "policy"], ["off", "policy"])
 
 
@@ -25,8 +26,8 @@ _SIDES = (["on", "policy"], ["off", "policy"])
 class Variant:
     """The parts of the code to replace, and the arguments that say the same thing."""
 
-    claims: tuple[str, ...] = ()
-    edits: Edits = field(default_factory=dict)
+    claims: Claims = ()
+    edits: dict[ast.AST, ast.AST] = field(default_factory=dict)
     arguments: dict[str, ast.expr] = field(default_factory=dict)
     # What is plugged in: a function, a table of them, or the assignment of `made_by`.
     plug: Statement | None = None
@@ -37,16 +38,16 @@ class Variant:
 
 def variants_of(program: Program, reach: Reach, name: str) -> list[Variant]:
     """Give the variants of the code that is called `name`; none if it is all one algorithm."""
-    start, nodes, own = reach.definitions[0], list(walk_all(reach.nodes)), claims_of(name)
-    found = plugged_in(program, reach) or _by_tag(program, nodes) or _by_flag(program, nodes, name)
+    start, own = reach.definitions[0], claims_of(name)
+    found = plugged_in(program, reach) or _by_tag(program, reach) or _by_flag(program, reach, name)
     if len(own) == 1:
         # Code that is named for one algorithm sets its own switches, unless it takes them.
         function = program.methods(start).get("__init__", start.node)
         taken = set(parameters_of(function)) if isinstance(function, Function) else set()
         found = [one for one in found if taken & one.arguments.keys()]
-        return (
-            found if not found or own in [one.claims for one in found] else [Variant(own), *found]
-        )
+        found = [replace(one, claims=own) if own[0] in one.claims else one for one in found]
+        has_own = not found or any(one.claims == own for one in found)
+        return found if has_own else [Variant(own), *found]
     named = _by_assignment(program, start)
     others = [one for one in found if one.claims not in [other.claims for other in named]]
     return named + others or _by_loop(program, start)
@@ -68,18 +69,38 @@ def _by_assignment(program: Program, start: Statement) -> list[Variant]:
     return found
 
 
-def _held(uses: list[ast.expr], value: ast.expr, claims: tuple[str, ...]) -> Variant:
-    return Variant(claims, dict.fromkeys(uses, value), {name_of(uses[0]): value})
+def _held(
+    reach: Reach, uses: list[ast.expr], values: dict[str, ast.expr], claims: Claims
+) -> Variant:
+    """Give the variables in `uses` these values, throughout the functions that so use them."""
+    edits: dict[ast.AST, ast.AST] = {}
+    for root in reach.nodes:
+        read = [one for one in ast.walk(root) if isinstance(getattr(one, "ctx", None), ast.Load)]
+        read = [one for one in read if name_of(one) in values]
+        written_as = {ast.unparse(one) for one in read if one in uses}
+        edits |= {one: values[name_of(one)] for one in read if ast.unparse(one) in written_as}
+    return Variant(claims, edits, values)
 
 
-def _picks(value: ast.expr) -> tuple[str, ...]:
-    """Give what "sarsa", `Method.SARSA` or `RULES["q"]` stands for; `Q` is just a table."""
+def _label(value: ast.expr) -> str:
+    """Give the word in "sarsa", `Method.SARSA` or `RULES["q"]`; `Q` is just a table."""
     match value:
         case ast.Constant(value=str(tag)) | ast.Subscript(slice=ast.Constant(value=str(tag))):
-            return claims_of_tag(tag)
+            return tag
         case ast.Name(id=name) | ast.Attribute(attr=name) if role_of(name) not in TABLES:
-            return claims_of_tag(name)
-    return ()
+            return name
+    return ""
+
+
+def _picks(value: ast.expr) -> Claims:
+    return claims_of_tag(_label(value))
+
+
+def _first_of_each(values: Iterable[ast.expr]) -> dict[Claims, ast.expr]:
+    found: dict[Claims, ast.expr] = {}
+    for value in filter(_picks, values):
+        found.setdefault(_picks(value), value)
+    return found
 
 
 def _matters(choice: ast.AST) -> bool:
@@ -96,38 +117,43 @@ def _matters(choice: ast.AST) -> bool:
     return not isinstance(choice, (ast.Constant, ast.JoinedStr, ast.Raise, ast.Pass))
 
 
-def _tests(nodes: list[ast.AST]) -> list[ast.expr]:
-    return [one.test for one in nodes if isinstance(one, (ast.If, ast.IfExp)) and _matters(one)]
+def _tests(reach: Reach) -> list[ast.expr]:
+    choices = (one for one in walk_all(reach.nodes) if isinstance(one, (ast.If, ast.IfExp)))
+    return [one.test for one in choices if _matters(one)]
 
 
-def _by_tag(program: Program, nodes: list[ast.AST]) -> list[Variant]:
+def _by_tag(program: Program, reach: Reach) -> list[Variant]:
     """Split on `if method == "sarsa"`, `match method` or `TARGETS[method]`."""
-    switches: dict[str, tuple[list[ast.expr], list[ast.expr]]] = {}
-    for use, tags in _decisions(program, nodes):
-        if any(map(_picks, tags)):
-            uses, known = switches.setdefault(name_of(use), ([], []))
-            uses.append(use)
-            known += tags
-    for name, (uses, tags) in switches.items():
-        # What the file passes may only reach an `else`.
-        passed = [one for one in values_of(program, name) if type(one) is type(tags[0])]
-        chosen = {_picks(tag): tag for tag in reversed([*tags, *passed])}
-        found = [_held(uses, tag, claims) for claims, tag in chosen.items() if claims]
-        for variant in found:
-            variant.arguments["variant"] = variant.arguments[name]
-        return sorted(found, key=lambda one: [*tags, *passed].index(one.arguments["variant"]))
-    return []
+    tried: dict[str, list[ast.expr]] = {}
+    decisions = sorted(_decisions(program, reach), key=lambda one: one[0].lineno)
+    for use, tags in decisions:
+        tried.setdefault(name_of(use), []).extend(tags)
+    switches: dict[str, dict[Claims, ast.expr]] = {}
+    for name, tags in tried.items():
+        if name and any(map(_picks, tags)):
+            # What the file passes may only reach an `else`.
+            tags += [one for one in values_of(program, name) if type(one) is type(tags[0])]
+            chosen = _first_of_each(tags)
+            if len(chosen) > 1 or any(is_sure_tag(_label(one)) for one in tags):
+                switches[name] = chosen
+    # The loop and the agent may each have a name for the same switch.
+    found = []
+    for claims, tag in _first_of_each(t for one in switches.values() for t in one.values()).items():
+        values = {name: chosen.get(claims, tag) for name, chosen in switches.items()}
+        found.append(_held(reach, [use for use, _ in decisions], values, claims))
+        found[-1].arguments["variant"] = tag  # for a parameter under yet another name
+    return found
 
 
-def _decisions(program: Program, nodes: list[ast.AST]) -> Iterator[tuple[ast.expr, list[ast.expr]]]:
+def _decisions(program: Program, reach: Reach) -> Iterator[tuple[ast.expr, list[ast.expr]]]:
     """Give each variable that is told apart by its value, with the values that it is tried for."""
-    for node in walk_all(_tests(nodes)):
+    for node in walk_all(_tests(reach)):
         match node:
             case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() | ast.Is()], comparators=tags):
                 yield _variable(left), tags
             case ast.Compare(left=left, comparators=[ast.Tuple(elts=tags) | ast.List(elts=tags)]):
                 yield _variable(left), tags
-    for node in nodes:
+    for node in walk_all(reach.nodes):
         match node:
             case ast.Match(subject=subject, cases=cases) if any(
                 _matters(line) for case in cases for line in case.body
@@ -152,32 +178,30 @@ def _may_be_code(value: ast.expr) -> bool:
     return isinstance(value, (ast.Name, ast.Attribute, ast.Lambda))
 
 
-def _by_flag(program: Program, nodes: list[ast.AST], name: str) -> list[Variant]:
+def _by_flag(program: Program, reach: Reach, name: str) -> list[Variant]:
     """Split on `if expected` or `if self.on_policy`."""
-    flags: dict[str, list[ast.expr]] = {}
-    for node in walk_all(_tests(nodes)):
-        if isinstance(node, (ast.Name, ast.Attribute)) and _is_flag(program, name_of(node)):
-            flags.setdefault(name_of(node), []).append(node)
+    tested: list[ast.expr] = [
+        one for one in walk_all(_tests(reach)) if isinstance(one, (ast.Name, ast.Attribute))
+    ]
+    flags = [one for one in dict.fromkeys(map(name_of, tested)) if _is_flag(program, one)]
 
-    def only(raised: str | None, claims: tuple[str, ...]) -> Variant:
-        values: dict[str, ast.expr] = {flag: ast.Constant(flag == raised) for flag in flags}
-        edits: Edits = {use: values[flag] for flag, uses in flags.items() for use in uses}
-        return Variant(claims, edits, values)
+    def only(raised: str | None, claims: Claims) -> Variant:
+        return _held(reach, tested, {flag: ast.Constant(flag == raised) for flag in flags}, claims)
 
     own = claims_of(name) if len(claims_of(name)) == 1 else ()
     found = []
     for flag in flags:
         refined = claims_of(f"{flag} {name}") if own and not claims_of(flag) else ()
         if not is_outside(f"{flag} {name}"):
-            found.append(only(flag, refined if refined != own else claims_of_tag(flag)))
+            found.append(only(flag, refined if refined not in ((), own) else claims_of_tag(flag)))
     # With a flag for each algorithm, none raised is no algorithm at all.
     has_plain_form = len(flags) == 1 or not all(map(claims_of, flags))
     plain = only(None, () if own in [one.claims for one in found] else own)
-    return [plain] * (has_plain_form and bool(flags)) + found
+    return [plain] * has_plain_form + found if flags else []
 
 
 def _is_flag(program: Program, name: str) -> bool:
-    if not claims_of_tag(name) and words(name)[-2:] not in _SIDES:
+    if not is_sure_tag(name) and words(name)[-2:] not in _SIDES:
         return False
     values = (getattr(one, "value", None) for one in values_of(program, name))
     return role_of(name) is None and any(isinstance(one, bool) for one in values)
@@ -185,20 +209,23 @@ def _is_flag(program: Program, name: str) -> bool:
 
 def plugged_in(program: Program, reach: Reach) -> list[Variant]:
     """Split on a parameter that is called, and that the file gives one function after another."""
-    functions = [one for one in walk_all(reach.nodes) if isinstance(one, Function)]
-    open_names = {n for f in functions for n in parameters_of(f) if role_of(n) in (None, "variant")}
-    calls = [one for one in walk_all(reach.nodes) if isinstance(one, ast.Call)]
-    for name in sorted(open_names & {name_of(one) for one in calls}):
-        uses = [one.func for one in calls if name_of(one) == name]
+    nodes = list(walk_all(reach.nodes))
+    taken = {name for one in nodes if isinstance(one, Function) for name in parameters_of(one)}
+    callees = [one.func for one in nodes if isinstance(one, ast.Call)]
+    callees = [one for one in callees if ast.unparse(one).removeprefix("self.") in taken]
+    for name in sorted(
+        one for one in set(map(name_of, callees)) if role_of(one) in (None, "variant")
+    ):
         found = []
-        for value in values_of(program, name):
+        values = (v for v in values_of(program, name) if _NO_RULE.isdisjoint(words(_label(v))))
+        code = (one for one in values if not isinstance(one, ast.Constant))
+        for claims, value in _first_of_each(code).items():
             root = value.value if isinstance(value, ast.Subscript) else value
             plug = program.resolve(name_of(root), reach.definitions[0])
-            if plug and _picks(value) and not program.whole(plug).steps:
-                found.append(_held(uses, value, _picks(value)))
-                found[-1].plug = plug
-        if found:
-            return list({one.claims: one for one in reversed(found)}.values())[::-1]
+            if plug and not program.whole(plug).steps:
+                found.append(replace(_held(reach, callees, {name: value}, claims), plug=plug))
+        if any(is_sure_tag(_label(one.arguments[name])) for one in found):
+            return found
     return []
 
 
@@ -211,7 +238,8 @@ def _by_loop(program: Program, start: Statement) -> list[Variant]:
         if inner or not isinstance(node, LOOPS):
             return inner
         reach = program.reach(Statement(node, start.source, start.position))
-        return [node] if reach.steps and reach.learns and "reset" in reach.attributes else []
+        own = program.summary(node)
+        return [node] if reach.learns and own.steps and "reset" in own.attributes else []
 
     loops = [] if isinstance(start.node, ast.ClassDef) else innermost(start.node)
     return [
