@@ -6,7 +6,8 @@ from importlib.util import find_spec
 
 from tdref.homework.claims import REFINEMENTS, claims_of, is_outside, is_plain_claim
 from tdref.homework.driving.blame import broken_cell_problem, missing_module_problem
-from tdref.homework.loading.entries import Entry, entry_for, find_entries
+from tdref.homework.loading.discovery import find_entries
+from tdref.homework.loading.entries import Entry, entry_for
 from tdref.homework.loading.program import Program, Reach, Statement
 from tdref.homework.loading.source import BrokenCell
 from tdref.homework.loading.standins import DISPLAY_MODULES, GYM_MODULES, SLOW_MODULES
