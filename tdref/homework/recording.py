@@ -88,6 +88,8 @@ class Hints:
     sets_state: bool = False
     names_states: bool = False
     update_lines: list[str] = field(default_factory=list)
+    # Lines that only report on training, and raised on the probe.
+    left_out: list[str] = field(default_factory=list)
 
 
 @dataclass

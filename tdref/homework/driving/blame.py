@@ -1,70 +1,25 @@
 """Whose fault an exception is. It counts against a submission only if tdref cannot be the cause."""
 
-import ast
 import re
-import traceback
-from dataclasses import dataclass
 
+from tdref.homework.driving.alibis import may_be_ours
+from tdref.homework.driving.crash import Fault
 from tdref.homework.driving.faults import BadAction, CannotDrive
-from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.program import Program
 from tdref.homework.loading.source import BrokenCell, Source
-from tdref.homework.loading.standins import GYM_MODULES, NeedsModule
-from tdref.homework.loading.syntax import Function, is_stub, name_of, walk_all
+from tdref.homework.loading.standins import NeedsModule
+from tdref.homework.loading.syntax import (
+    Function,
+    is_stub,
+)
 from tdref.homework.recording import Problem
-from tdref.homework.roles import TABLES, role_of
 from tdref.homework.stalls import Stalled
 
-_OURS = re.compile(r"ProbeEnv|ProbeSpace|StandIn|SuppliedPolicy|Settings|_Listing|_Chances|tdref")
 _TEMPLATE = re.compile(r"TODO|your code|code here|fill (this )?in|FIXME|___|\?\?\?", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"=\s*(#|$)|\.\.\.|___|\?\?|<\w[^>]*>|^\s*(return|if|while|for)\s*:?\s*(#|$)"
 )
-_ABOUT_FORM = re.compile(r"Key|Index|indices|array|list|dict|tuple|subscript|iterable|attribute")
 _PYTHON_2 = {"xrange", "raw_input", "unicode", "long", "reduce", "basestring"}
-_SURROUNDINGS = (EOFError, OSError, ImportError, AssertionError, StopIteration)
-
-
-@dataclass
-class Fault:
-    """An exception that ended a run, and the last line of the submission that it passed through."""
-
-    trial: Trial
-    error: BaseException
-    source: Source | None
-    line: int
-
-    @classmethod
-    def of(cls, trial: Trial, error: BaseException) -> "Fault":
-        """Find where the exception arose."""
-        sources = {str(source.path): source for source in trial.plan.program.statements}
-        fault = cls(trial, error, None, 0)
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if frame.f_code.co_filename in sources:
-                fault.source, fault.line = sources[frame.f_code.co_filename], line or 0
-        error.__traceback__ = None  # lets go of the memory that the run took
-        return fault
-
-    @property
-    def text(self) -> str:
-        """The exception as Python would print it."""
-        return f"{type(self.error).__name__}: {str(self.error)[:300]}".removesuffix(": ")
-
-    @property
-    def signature(self) -> tuple[int, str]:
-        """What stays the same when the same thing goes wrong again."""
-        return self.line, re.sub(r"[\d.]+", "", self.text)
-
-    @property
-    def code(self) -> str:
-        """The text of the line."""
-        return "".join(self.source.lines[self.line - 1 : self.line]) if self.source else ""
-
-    def shown(self) -> str:
-        """The exception under its line."""
-        return (
-            f"  {self.source.quote(self.line)}\n  {self.text}" if self.source else f"  {self.text}"
-        )
 
 
 def broken_cell_problem(source: Source, cell: BrokenCell) -> Problem:
@@ -88,11 +43,6 @@ def missing_module_problem(path: str) -> Problem:
         f"The code needs `{path}`, and the module `{module}` could not be loaded. If it is a "
         "course file, put it beside the submission; if it is a library, install it."
     )
-
-
-def is_settled(fault: Fault) -> bool:
-    """Whether no other way of calling the code could get past this."""
-    return isinstance(fault.error, (Stalled, NotImplementedError, MemoryError, SystemExit))
 
 
 def blame(fault: Fault, others: list[Fault]) -> Problem:
@@ -129,7 +79,7 @@ def blame(fault: Fault, others: list[Fault]) -> Problem:
         return Problem(f"A part is still to be written:\n{fault.shown()}", ["not-implemented"])
     if base := getattr(fault.trial.watcher.roots.get("agent"), "missing_base", None):
         return missing_module_problem(base)
-    if _may_be_ours(fault, others):
+    if may_be_ours(fault, others):
         missing = fault.trial.loaded.missing
         lacking = f"\nThese modules could not be loaded: {', '.join(missing)}." if missing else ""
         text = f"The code raised, perhaps because of how tdref called it:\n{fault.shown()}{lacking}"
@@ -178,65 +128,3 @@ def _is_marked(fault: Fault) -> bool:
     """Whether the file bears a template's marks."""
     lines = fault.source.lines if fault.source else []
     return any(_TEMPLATE.search(line) or line.strip() in ("pass", "...") for line in lines)
-
-
-def _may_be_ours(fault: Fault, others: list[Fault]) -> bool:
-    error, trial, text = fault.error, fault.trial, fault.text
-    if isinstance(error, (NameError, MemoryError, RecursionError, SystemExit)):
-        return False
-    roles = {role_of(word) for word in re.findall(r"\w+", fault.code)}
-    if trial.doubt and isinstance(error, (AttributeError, TypeError, LookupError)):
-        return True
-    if (
-        fault.source is None
-        or _OURS.search(text)
-        or (trial.borrows and isinstance(error, LookupError))
-    ):
-        return True
-    if isinstance(error, _SURROUNDINGS) or fault.code.strip().startswith("raise"):
-        return True
-    if trial.guessed and not _fails_in_every_form(fault, others):
-        return True
-    if isinstance(error, BadAction):
-        return not isinstance(error.action, (int, float, type(None))) and not _is_numpy_number(
-            error
-        )
-    if "values to unpack" in text or "unhashable" in text or "non-iterable" in text:
-        return not GYM_MODULES & trial.plan.program.packages() or bool(trial.plan.environments)
-    if re.search(r"'(int|tuple)' object|module '", text):
-        return "state" in roles or "module '" in text
-    if isinstance(error, KeyError):
-        return not (roles & set(TABLES) and _starts_empty(trial))
-    if type(error) is IndexError:
-        sizes = {str(trial.layout.size), str(len(trial.layout.actions))}
-        bounds = re.findall(r"with size (\d+)", text)
-        return "out of range" in text or not sizes.issuperset(bounds) or bool(trial.survey)
-    own_task = any(f"'{one.name}'" in text for one in trial.plan.environments)
-    return own_task or bool(trial.plan.environments and not trial.survey)
-
-
-def _is_numpy_number(error: BadAction) -> bool:
-    return getattr(error.action, "shape", None) == ()
-
-
-def _fails_in_every_form(fault: Fault, others: list[Fault]) -> bool:
-    """Whether the arguments whose form tdref had to guess have nothing to do with it."""
-    setting = fault.trial.layout, fault.trial.api
-    alike = [one for one in others if (one.trial.layout, one.trial.api) == setting]
-    here = [one.signature == fault.signature for one in alike if one.line == fault.line]
-    mentions_guess = set(re.findall(r"\w+", fault.code)) & set(fault.trial.guessed)
-    about_form = _ABOUT_FORM.search(fault.text) or any(
-        role_of(n) not in TABLES for n in mentions_guess
-    )
-    return sum(here) > 1 and (all(here) or not mentions_guess or not about_form)
-
-
-def _starts_empty(trial: Trial) -> bool:
-    """Whether the table is a bare `{}` that no loop fills with the states of some other task."""
-    nodes = list(walk_all(trial.plan.reach.nodes))
-    tables = [
-        n for n in nodes if isinstance(n, ast.Assign) and role_of(name_of(n.targets[0])) in TABLES
-    ]
-    loops = [n for n in nodes if isinstance(n, ast.For) and not trial.plan.program.summary(n).steps]
-    filled = any(node in tables for node in walk_all(loops))
-    return not filled and any(ast.unparse(one.value) in ("{}", "dict()") for one in tables)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from random import Random
-from types import SimpleNamespace
 from typing import Any
 
 from tdref.homework.driving.faults import BadAction, CannotDrive
@@ -50,15 +49,24 @@ class _Listing(list[Any]):
         return list(self)
 
 
+class ProbeSpec:
+    """Gym's `EnvSpec`."""
+
+    id = "Probe-v0"
+    max_episode_steps = timestep_limit = _TIME_LIMIT
+
+
 class ProbeEnv:
     """Answers to the names that environments commonly have, by their roles."""
+
+    spec = ProbeSpec()
+    render_mode = None
 
     def __init__(self, probe: Probe, layout: Layout, api: Api, seed: float) -> None:
         self._probe, self._layout, self._api = probe, layout, api
         self.action_space = ProbeSpace(len(layout.actions), seed)
         parts = tuple(map(ProbeSpace, layout.grid))
         self.observation_space = ProbeSpace(layout.size, seed, parts)
-        self.spec = SimpleNamespace(id="Probe-v0", max_episode_steps=_TIME_LIMIT)
         self._max_episode_steps = _TIME_LIMIT
         self.unwrapped = self.env = self
         self._ended = False

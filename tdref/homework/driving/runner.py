@@ -10,8 +10,9 @@ from typing import Any
 
 from tdref.homework.driving import supplies
 from tdref.homework.driving.arguments import Binder
-from tdref.homework.driving.blame import Fault, blame
+from tdref.homework.driving.blame import blame
 from tdref.homework.driving.calling import call
+from tdref.homework.driving.crash import Fault
 from tdref.homework.driving.faults import Enough
 from tdref.homework.driving.shapes import SHAPES
 from tdref.homework.driving.trial import Plan, Trial, Tuned

@@ -8,9 +8,11 @@ from dataclasses import replace
 from itertools import count
 
 from tdref.homework.claims import claims_of
+from tdref.homework.driving.alibis import is_beside_the_point, is_settled
 from tdref.homework.driving.arguments import Binder
-from tdref.homework.driving.blame import Fault, blame, is_settled, missing_module_problem
+from tdref.homework.driving.blame import blame, missing_module_problem
 from tdref.homework.driving.choices import Choices
+from tdref.homework.driving.crash import Fault
 from tdref.homework.driving.layouts import apis_for, layouts_for
 from tdref.homework.driving.own_environment import survey
 from tdref.homework.driving.runner import Outcome, carry_out, own_instance
@@ -99,6 +101,9 @@ class _Session:
             last = outcomes[-1]
             if last.calls_tdref:
                 return self._refusal(Problem("It hands the work to tdref.", ["calls-tdref"]))
+            if last.fault and self._leave_out(last.fault):
+                heapq.heappush(queue, ((-1, 0), next(order), tried.pop()))
+                continue
             if last.fault is None and _shows_its_table(last.trial.run):
                 return self._complete(outcomes, answers, faults)
             following = choices.neighbours()
@@ -119,6 +124,15 @@ class _Session:
         if unread:
             return self._complete(unread, unread[0].trial.choices.answers, faults)
         return self._refusal(blame(_likeliest(faults), faults))
+
+    def _leave_out(self, fault: Fault) -> bool:
+        """Do without the statement that raised, if it has no bearing on learning."""
+        statement, plan = fault.bystander, self._plan
+        if statement is None or statement in plan.left_out or not is_beside_the_point(fault):
+            return False
+        plan.left_out[statement] = ast.Pass()
+        self._hints.left_out.append(plan.program.main.quote(statement.lineno))
+        return True
 
     def _main_runs(self, choices: Choices) -> list[Outcome]:
         outcomes = []

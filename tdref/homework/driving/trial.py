@@ -17,6 +17,7 @@ from tdref.homework.driving.own_environment import Survey, take_over
 from tdref.homework.driving.probe import Probe, draw_rates
 from tdref.homework.driving.tables import read_table
 from tdref.homework.driving.watcher import Watcher
+from tdref.homework.loading.bystanders import bystanders_of
 from tdref.homework.loading.entries import Way
 from tdref.homework.loading.host import Loaded
 from tdref.homework.loading.program import Program, Reach, Statement
@@ -54,6 +55,13 @@ class Plan:
     apis: list[Api]
     environments: list[Statement] = field(default_factory=list)
     survey: Survey | None = None
+    # Bystanders that raised on the probe, each with the `pass` that takes its place.
+    left_out: dict[ast.AST, ast.AST] = field(default_factory=dict)
+
+    @cached_property
+    def bystanders(self) -> list[ast.stmt]:
+        """The statements that only report on training, outermost first."""
+        return bystanders_of(self.program, self.reach)
 
     @cached_property
     def usage(self) -> Usage:
@@ -67,7 +75,7 @@ class Trial:
     loaded: Loaded
 
     def __init__(self, plan: Plan, purpose: Purpose, choices: Choices) -> None:
-        self.plan, self.choices, self.edits = plan, choices, plan.way.variant.edits
+        self.plan, self.choices, self.edits = plan, choices, plan.way.variant.edits | plan.left_out
         self.rng = Random(f"tdref {plan.seed} {purpose}")
         self.layout = layout = choices.pick("layout", plan.layouts)
         self.survey = plan.survey if plan.survey and plan.survey.layout is layout else None

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
-from math import inf
+from math import inf, nan
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -31,7 +31,13 @@ from tdref.homework.stalls import Stalled, patience
 
 _STATEMENT_SECONDS = 1.0
 _ENDS_PROCESS = {"kill", "_exit", "exit", "quit", "abort", "system", "fork", "Popen", "rmtree"}
-_RETIRED_FROM_NUMPY = {"float": float, "int": int, "object": object, "Inf": inf, "NINF": -inf}
+_RETIRED_FROM_NUMPY: dict[str, object] = {
+    "float": float,
+    "float_": float,
+    "int": int,
+    "object": object,
+}
+_RETIRED_FROM_NUMPY |= {"Inf": inf, "infty": inf, "NINF": -inf, "NaN": nan}
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 

@@ -43,6 +43,10 @@ class StandIn:
     def __mro_entries__(self, bases: object) -> tuple[type]:
         return (type("MissingBase", (), {"__init__": _ignore, "missing_base": self._path}),)
 
+    def __instancecheck__(self, value: object) -> bool:
+        made = self._on_call(self._path, (1,))  # as `gym.spaces.Discrete(1)` makes a real space
+        return made is not None and type(value) is type(made)
+
     def __iter__(self) -> Iterator["StandIn"]:
         # `figure, axes = plt.subplots()` needs as many items as the caller unpacks.
         caller = sys._getframe(1)

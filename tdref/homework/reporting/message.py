@@ -39,6 +39,11 @@ def report(file: str, subject: Subject, finding: Finding, hints: Hints, strict: 
     parts = [_headline(subject, finding), _wrapped(finding.grounds)]
     if finding.verdict == "fail":
         parts += _explanation(finding, mistakes, hints)
+    if hints.left_out:
+        note = (
+            "These lines raised on tdref's small task, and were left out, as no update needs them:"
+        )
+        parts.append("\n  ".join([note, *hints.left_out]))
     parts += [_entry("Warning", WARNINGS[one]) for one in warnings]
     if verdict != finding.verdict:
         parts.append("This check is strict, so a warning fails it.")
