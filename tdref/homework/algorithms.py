@@ -24,6 +24,15 @@ TD = (*TD_PREDICTION, *TD_CONTROL)
 MONTE_CARLO = ("mc_prediction", "mc_control", "off_policy_mc_control")
 EXPLORING = (*TD_CONTROL, "mc_control")
 PREDICTION = (*TD_PREDICTION, "mc_prediction")
+# Expected Sarsa can be either.
+ON_POLICY = ("sarsa", *EXPECTED, "mc_control", "td0", "mc_prediction")
+OFF_POLICY = (
+    "q_learning",
+    "double_q_learning",
+    *EXPECTED,
+    "off_policy_mc_control",
+    "off_policy_td0",
+)
 
 
 def control_first(algorithms: Iterable[str]) -> list[str]:

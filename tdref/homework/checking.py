@@ -53,7 +53,12 @@ def check_submission(
     if expect:
         groups = [_answering(judged, index, one) for index, one in enumerate(expect)]
     chosen = [one for group in groups for one in _relevant(group, bool(expect))]
-    return [report(str(path), s, finding, r.hints, strict) for s, r, finding in chosen]
+    # Two positions of a switch may come to the same thing.
+    distinct = {
+        (s.name, s.line, s.expectation, f.algorithm, f.verdict, *f.mistakes): (s, f, r.hints)
+        for s, r, f in chosen
+    }
+    return [report(str(path), *one, strict) for one in distinct.values()]
 
 
 def _judge(recording: Recording, claims: list[str]) -> Finding:

@@ -102,7 +102,8 @@ def claims_of_tag(tag: str) -> tuple[str, ...]:
 
 def is_sure_tag(tag: str) -> bool:
     """Whether it can only mean an algorithm, unlike "q" for quit or "exp" for a kind of decay."""
-    return bool(claims_of_tag(tag) and (claims_of(tag) or {"expected", "double"} & {*words(tag)}))
+    plain = claims_of(tag) or {"expected", "double", "use"} & set(words(tag))
+    return bool(plain) and claims_of_tag(tag) not in ((), TD_CONTROL)
 
 
 def is_plain_claim(name: str) -> bool:

@@ -125,7 +125,8 @@ def _answers(
         defined = [one for one in program.definitions() if one.name == wanted.entry]
         unparsed = [t for t in found if t.subject.name is None and isinstance(t.work, Problem)]
         tasks = [one for one in found if one.subject.name == wanted.entry]
-        tasks = [one for one in tasks if algorithm in one.named] or tasks
+        fitting = [one for one in tasks if algorithm in one.named]
+        tasks = [one for one in fitting if len(one.named) == 1] or fitting or tasks
         tasks = tasks or [_task(program, entry_for(program, one)) for one in defined] or unparsed
     else:
         others = [(one.algorithm,) for one in expect if one.algorithm != algorithm]
@@ -134,7 +135,7 @@ def _answers(
         tasks = tasks or [one for one in free if algorithm in one.named or not one.named] or free
     answers = []
     for task in tasks or [_nothing_found(program, [algorithm], wanted, bool(found))]:
-        is_named = bool(wanted.entry) or task.named == (algorithm,)
+        is_named = task.named == (algorithm,) or (bool(wanted.entry) and len(task.named) < 2)
         subject = replace(task.subject, claims=[algorithm], expectation=index, is_named=is_named)
         work = (
             task.work if isinstance(task.work, Problem) else replace(task.work, claims=(algorithm,))

@@ -35,7 +35,14 @@ def test_a_line_that_needs_the_real_task_is_left_out(tmp_path, line):
 
 @pytest.mark.parametrize(
     "line",
-    ["print(episode)", "print('last reward ' + r)", "print(r / k)", "x = 1 / 0", "print(len(r))"],
+    [
+        "print(episode)",
+        "print('last reward ' + r)",
+        "print(r / k)",
+        "x = 1 / 0",
+        "print(len(r))",
+        "print(Q[len(Q) / 2])",
+    ],
 )
 def test_a_line_that_would_raise_on_any_task_is_a_crash(tmp_path, line):
     assert finding(tmp_path, with_line(line)).mistakes == ["crashes"]

@@ -168,6 +168,14 @@ SWITCHES = {
         "for method in ('sarsa', 'q'):",
         loop("ahead = worth(method, Q, s, s2, a2)", "if method == 'q': a2 = pick(Q[s2], epsilon)"),
     ),
+    "an else that the file never reaches": under("def train(env, method):", loop(*BRANCHES)),
+    "an else beside another algorithm's name": under("def train(env, method):", loop(*BRANCHES))
+    + "for method in ('sarsa', 'expected_sarsa'): print(method)",
+    "a wrapper for one side only": "def sarsa(env): return train(env, 'sarsa')\n"
+    + under("def train(env, method):", loop(*BRANCHES)),
+    "a second target that names nothing": TARGETS.replace("q_learning_target", "greedy")
+    + under("def train(env, target):", PLUGGED)
+    + "train(env, sarsa_target), train(env, greedy)",
     "two loops in a function": under("def main():", loop(SARSA), loop(Q_LEARNING)),
     "two loops in a loop": under("for run in range(9):", loop(SARSA), loop(Q_LEARNING)),
     "generators": under("def sarsa(env):", loop(SARSA), "    yield Q\n")
@@ -197,6 +205,38 @@ def test_a_choice_that_picks_no_algorithm_is_no_switch(tmp_path, parameter, line
     text = under(f"def train(env, {parameter}):", loop(SARSA, line))
     helper = "def plot_q_learning(Q): pass\n"
     assert verdicts(tmp_path, SETTINGS + helper + text) == [("sarsa", "pass")]
+
+
+def test_a_flag_is_tried_with_each_name(tmp_path):
+    mean = "if expected and method == 'sarsa': ahead = sum(Q[s2]) / 4"
+    text = under("def train(env, method, expected=False):", loop(*BRANCHES, mean))
+    assert sorted(verdicts(tmp_path, SETTINGS + text)) == [
+        ("expected_sarsa", "fail", "expectation-uniform"),
+        ("q_learning", "pass"),
+        ("sarsa", "pass"),
+    ]
+
+
+def test_sides_that_are_swapped_fail(tmp_path):
+    text = SETTINGS + SWITCHES["a flag for the side"].replace("off_policy", "on_policy")
+    assert [one[1:] for one in verdicts(tmp_path, text)] == [("fail", "wrong-algorithm")] * 2
+
+
+def test_a_script_claims_what_its_table_is_named_for(tmp_path):
+    text = SETTINGS + loop(Q_LEARNING).replace("Q", "Q_sarsa")
+    assert verdicts(tmp_path, text) == [("sarsa", "fail", "wrong-algorithm")]
+
+
+def test_two_phases_on_one_table_are_one_answer(tmp_path):
+    warm_up = edited(loop(Q_LEARNING), "500", "5", "epsilon", "1")
+    text = under("def main():", warm_up, loop(Q_LEARNING).replace("Q = blank(env)", ""))
+    assert verdicts(tmp_path, SETTINGS + text) == [("q_learning", "pass")]
+
+
+def test_a_method_that_is_replaced_later_is_still_judged(tmp_path):
+    first = edited(AGENTS.partition("class Expected")[0], "max(row)", "max(0, *row)")
+    text = first + "def ahead(self, row): return max(row)\nQLearningAgent.ahead = ahead"
+    assert [one[1] for one in verdicts(tmp_path, text)] == ["fail", "pass"]
 
 
 def test_a_loop_with_learning_switched_off_is_no_answer(tmp_path):

@@ -6,7 +6,7 @@ import re
 from tdref.homework.driving.crash import Fault
 from tdref.homework.driving.faults import BadAction
 from tdref.homework.driving.trial import Trial
-from tdref.homework.loading.standins import GYM_MODULES, NeedsModule, StandIn, StandInModule
+from tdref.homework.loading.standins import GYM_MODULES, NeedsModule
 from tdref.homework.loading.syntax import (
     bound_names,
     name_of,
@@ -45,7 +45,9 @@ def is_beside_the_point(fault: Fault) -> bool:
     if "NoneType" in fault.text:
         return bool(re.search("render|frame|img|image", fault.code))
     surroundings = isinstance(error, (OSError, EOFError, NeedsModule))
-    return surroundings or _meets_tdref(fault) or bool(_ABOUT_THE_TASK.search(fault.text))
+    divides = "/" in fault.code and "float" in fault.text  # which gives a float on any task
+    of_the_task = _OURS.search(fault.text) or (_ABOUT_THE_TASK.search(fault.text) and not divides)
+    return surroundings or bool(of_the_task)
 
 
 def may_be_ours(fault: Fault, others: list[Fault]) -> bool:
@@ -90,10 +92,10 @@ def _was_left_out(fault: Fault) -> bool:
 
 def _meets_tdref(fault: Fault) -> bool:
     """Whether the error or its line involves something that tdref put in the place of the real."""
-    namespace = fault.trial.loaded.namespace(fault.source) if fault.source else {}
-    used = map(namespace.get, re.findall(r"\w+", fault.code))
-    stood_in = any(isinstance(one, (StandIn, StandInModule)) for one in used)
-    return stood_in or bool(_OURS.search(fault.text))
+    trial = fault.trial
+    replaced = {*GYM_MODULES, *(name.partition(".")[0] for name in trial.loaded.missing)}
+    aliases = {alias for package in replaced for alias in trial.plan.program.aliases_of(package)}
+    return bool(aliases & set(re.findall(r"\w+", fault.code)) or _OURS.search(fault.text))
 
 
 def _counts_rewards(fault: Fault) -> bool:

@@ -17,6 +17,7 @@ from tdref.homework.loading.kinds import (
     with_plugs,
 )
 from tdref.homework.loading.program import Program, Reach, Statement
+from tdref.homework.loading.switches import switches_in
 from tdref.homework.loading.syntax import (
     Function,
     is_method,
@@ -39,6 +40,7 @@ def find_entries(program: Program) -> list[Entry]:
         entries = [entry_for(program, one) for one in own if is_template(program, one)]
     entries = [part for one in entries for part in by_method(program, one)]
     entries = [part for one in entries for part in by_variant(program, one)]
+    entries = [one for one in entries if not _is_wrapped(program, one, entries)]
     entries = [one for one in entries if not is_outside(one.name or "")]
     entries = [one for one in entries if not _GRADIENTS & one.ways[0].reach(program).attributes]
     taken = {algorithm for one in entries if len(one.named) == 1 for algorithm in one.named}
@@ -51,6 +53,16 @@ def find_entries(program: Program) -> list[Entry]:
 
 def _is_loose_method(statement: Statement) -> bool:
     return isinstance(statement.node, Function) and is_method(statement.node)
+
+
+def _is_wrapped(program: Program, part: Entry, entries: list[Entry]) -> bool:
+    """Whether this is a variant that a function named for its algorithm already runs."""
+    wrappers = (one for one in entries if one.definition is not part.definition)
+    return bool(part.ways[0].variant.edits) and any(
+        part.named[:1] == one.named or (len(part.named) > 1 and set(one.named) & set(part.named))
+        for one in wrappers
+        if len(one.named) == 1 and part.definition in one.ways[0].reach(program).definitions
+    )
 
 
 def _ways_to_plug_in(program: Program, loop: Entry) -> dict[Statement, Way]:
@@ -71,6 +83,8 @@ def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
         # Nobody keeps two tables by accident, so a word that tdref does not know may mean "double".
         unclear = claims == ("q_learning",) and not is_plain_claim(entry.name or "")
         return (*claims, "double_q_learning") if unclear else claims
+    if entry.named and entry.ways[0].variant.edits:
+        return entry.named
     if taken and set(filed) <= taken and not entry.named:
         return ()
     return (
@@ -146,7 +160,10 @@ def _loops(program: Program, statements: list[Statement]) -> list[Statement]:
                 continue
             names_more = is_plain_claim(outer.name) and len(claims_of(inner.name)) != 1
             whole = is_whole(program, inner) or len(inners) > 1 or not has_loop(outer)
-            dropped.add(outer if whole and not names_more else inner)
+            if whole and not names_more:
+                dropped.add(outer)
+            elif not (whole and switches_in(program, program.reach(inner))):
+                dropped.add(inner)  # with a switch, it may hold more than its wrappers run
     return [one for one in found if one not in dropped]
 
 

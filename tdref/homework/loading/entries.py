@@ -14,7 +14,7 @@ from tdref.homework.loading.syntax import (
     Function,
     parameter_roles,
 )
-from tdref.homework.loading.variants import Variant, variants_of
+from tdref.homework.loading.variants import Variant, claims_by_table, variants_of
 
 Shape: TypeAlias = Literal["trainer", "script", "agent", "update"]
 
@@ -65,7 +65,8 @@ def entry_for(program: Program, definition: Statement) -> Entry:
     ways = [Way(shape, definition)]
     if isinstance(node, Function) and "agent" in parameter_roles(node):
         ways = [Way(shape, definition, agent) for agent in agents_of(program)] or ways
-    return Entry(definition, ways, claims_of(definition.name))
+    named = claims_of(definition.name) if definition.name else claims_by_table(program, node)
+    return Entry(definition, ways, named)
 
 
 def by_method(program: Program, entry: Entry) -> list[Entry]:

@@ -76,7 +76,8 @@ def agents_of(program: Program) -> list[Statement]:
         for one in program.definitions()
         if isinstance(one.node, ast.ClassDef) and _is_agent(program, one)
     ]
-    bases = [base for one in classes for base in program.lineage(one)[1:]]
+    # A class that is defined again under its own name is an earlier answer, and no mere base.
+    bases = [b for one in classes for b in program.lineage(one)[1:] if b.name != one.name]
     return [
         one
         for one in classes

@@ -1,25 +1,27 @@
 """One piece of code may hold several algorithms. A variant is that code held to one of them."""
 
 import ast
-from collections.abc import Iterable, Iterator
+import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
 
-from tdref.homework.claims import claims_of, claims_of_tag, is_outside, is_sure_tag
+from tdref.homework.algorithms import TD_CONTROL
+from tdref.homework.claims import claims_of, is_outside, is_sure_tag
 from tdref.homework.loading.program import Program, Reach, Statement
+from tdref.homework.loading.switches import Claims, Setting, first_of_each, label_of, switches_in
 from tdref.homework.loading.syntax import (
     LOOPS,
     Function,
-    is_report,
+    is_update,
     name_of,
     parameters_of,
+    targets_of,
     walk_all,
 )
-from tdref.homework.loading.values import literals_of, values_of
+from tdref.homework.loading.values import values_of
 from tdref.homework.roles import TABLES, role_of, words
 
-Claims = tuple[str, ...]
 _NO_RULE = {"policy", "action", "schedule", "decay", "plot", "print", "log", "callback", "report"}
-_SIDES = (["on", "policy"], ["off", "policy"])
 
 
 @dataclass(eq=False)
@@ -39,18 +41,41 @@ class Variant:
 def variants_of(program: Program, reach: Reach, name: str) -> list[Variant]:
     """Give the variants of the code that is called `name`; none if it is all one algorithm."""
     start, own = reach.definitions[0], claims_of(name)
-    found = plugged_in(program, reach) or _by_tag(program, reach) or _by_flag(program, reach, name)
+    found = plugged_in(program, reach) or _by_switch(program, reach, name)
     if len(own) == 1:
         # Code that is named for one algorithm sets its own switches, unless it takes them.
         function = program.methods(start).get("__init__", start.node)
         taken = set(parameters_of(function)) if isinstance(function, Function) else set()
         found = [one for one in found if taken & one.arguments.keys()]
-        found = [replace(one, claims=own) if own[0] in one.claims else one for one in found]
-        has_own = not found or any(one.claims == own for one in found)
+        # Of a lone switch, the position that may be this algorithm is held to it.
+        firm = [one for one in found if own[0] in one.claims and one.claims != TD_CONTROL]
+        found = [replace(one, claims=own) if one in firm[:1] else one for one in found]
+        has_own = not found or any(own[0] in one.claims for one in found)
         return found if has_own else [Variant(own), *found]
     named = _by_assignment(program, start)
     others = [one for one in found if one.claims not in [other.claims for other in named]]
     return named + others or _by_loop(program, start)
+
+
+def _by_switch(program: Program, reach: Reach, name: str) -> list[Variant]:
+    """Split on each combination of the switches' positions."""
+    switches = switches_in(program, reach)
+    uses = [use for one in switches for use in one.uses]
+    found = []
+    for settings in product(*(one.settings for one in switches)) if switches else ():
+        said = " ".join(words(" ".join([name, *(one.word for one in settings)])))
+        if "double" in said and "expected" not in said and re.search("sarsa|on policy", said):
+            continue  # Double Sarsa is not one of the ten
+        values = {key: value for one in settings for key, value in one.values.items()}
+        found.append(_held(reach, uses, values, _joint_claims(settings)))
+    return found
+
+
+def _joint_claims(settings: tuple[Setting, ...]) -> Claims:
+    """Which of two raised switches prevails is up to the code, so either will do."""
+    first, *flags = settings
+    is_clear = not flags or ("variant" in first.values and not any(one.word for one in flags))
+    return first.claims if is_clear else TD_CONTROL
 
 
 def _by_assignment(program: Program, start: Statement) -> list[Variant]:
@@ -82,131 +107,6 @@ def _held(
     return Variant(claims, edits, values)
 
 
-def _label(value: ast.expr) -> str:
-    """Give the word in "sarsa", `Method.SARSA` or `RULES["q"]`; `Q` is just a table."""
-    match value:
-        case ast.Constant(value=str(tag)) | ast.Subscript(slice=ast.Constant(value=str(tag))):
-            return tag
-        case ast.Name(id=name) | ast.Attribute(attr=name) if role_of(name) not in TABLES:
-            return name
-    return ""
-
-
-def _picks(value: ast.expr) -> Claims:
-    return claims_of_tag(_label(value))
-
-
-def _first_of_each(values: Iterable[ast.expr]) -> dict[Claims, ast.expr]:
-    found: dict[Claims, ast.expr] = {}
-    for value in filter(_picks, values):
-        found.setdefault(_picks(value), value)
-    return found
-
-
-def _matters(choice: ast.AST) -> bool:
-    """Whether something is computed here, and not just a title or a colour picked or printed."""
-    match choice:
-        case ast.If(body=first, orelse=second):
-            return any(map(_matters, (*first, *second)))
-        case ast.IfExp(body=first, orelse=second):
-            return _matters(first) or _matters(second)
-        case ast.Expr(value=value):
-            return isinstance(value, ast.Call) and not is_report(value)
-        case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
-            return _matters(value)
-    return not isinstance(choice, (ast.Constant, ast.JoinedStr, ast.Raise, ast.Pass))
-
-
-def _tests(reach: Reach) -> list[ast.expr]:
-    choices = (one for one in walk_all(reach.nodes) if isinstance(one, (ast.If, ast.IfExp)))
-    return [one.test for one in choices if _matters(one)]
-
-
-def _by_tag(program: Program, reach: Reach) -> list[Variant]:
-    """Split on `if method == "sarsa"`, `match method` or `TARGETS[method]`."""
-    tried: dict[str, list[ast.expr]] = {}
-    decisions = sorted(_decisions(program, reach), key=lambda one: one[0].lineno)
-    for use, tags in decisions:
-        tried.setdefault(name_of(use), []).extend(tags)
-    switches: dict[str, dict[Claims, ast.expr]] = {}
-    for name, tags in tried.items():
-        if name and any(map(_picks, tags)):
-            # What the file passes may only reach an `else`.
-            tags += [one for one in values_of(program, name) if type(one) is type(tags[0])]
-            chosen = _first_of_each(tags)
-            if len(chosen) > 1 or any(is_sure_tag(_label(one)) for one in tags):
-                switches[name] = chosen
-    # The loop and the agent may each have a name for the same switch.
-    found = []
-    for claims, tag in _first_of_each(t for one in switches.values() for t in one.values()).items():
-        values = {name: chosen.get(claims, tag) for name, chosen in switches.items()}
-        found.append(_held(reach, [use for use, _ in decisions], values, claims))
-        found[-1].arguments["variant"] = tag  # for a parameter under yet another name
-    return found
-
-
-def _decisions(program: Program, reach: Reach) -> Iterator[tuple[ast.expr, list[ast.expr]]]:
-    """Give each variable that is told apart by its value, with the values that it is tried for."""
-    for node in walk_all(_tests(reach)):
-        match node:
-            case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() | ast.Is()], comparators=tags):
-                yield _variable(left), tags
-            case ast.Compare(left=left, comparators=[ast.Tuple(elts=tags) | ast.List(elts=tags)]):
-                yield _variable(left), tags
-    for node in walk_all(reach.nodes):
-        match node:
-            case ast.Match(subject=subject, cases=cases) if any(
-                _matters(line) for case in cases for line in case.body
-            ):
-                patterns = walk_all(case.pattern for case in cases)
-                tags = [one.value for one in patterns if isinstance(one, ast.MatchValue)]
-                yield _variable(subject), tags
-            case ast.Subscript(value=ast.Name(id=name), slice=ast.Name() | ast.Attribute() as key):
-                for table in literals_of(program, name):
-                    if isinstance(table, ast.Dict) and all(map(_may_be_code, table.values)):
-                        yield key, [one for one in table.keys if one]
-
-
-def _variable(node: ast.expr) -> ast.expr:
-    """Give the `method` of `method.lower()`."""
-    while isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and not node.args:
-        node = node.func.value
-    return node
-
-
-def _may_be_code(value: ast.expr) -> bool:
-    return isinstance(value, (ast.Name, ast.Attribute, ast.Lambda))
-
-
-def _by_flag(program: Program, reach: Reach, name: str) -> list[Variant]:
-    """Split on `if expected` or `if self.on_policy`."""
-    tested: list[ast.expr] = [
-        one for one in walk_all(_tests(reach)) if isinstance(one, (ast.Name, ast.Attribute))
-    ]
-    flags = [one for one in dict.fromkeys(map(name_of, tested)) if _is_flag(program, one)]
-
-    def only(raised: str | None, claims: Claims) -> Variant:
-        return _held(reach, tested, {flag: ast.Constant(flag == raised) for flag in flags}, claims)
-
-    own = claims_of(name) if len(claims_of(name)) == 1 else ()
-    found = []
-    for flag in flags:
-        refined = claims_of(f"{flag} {name}") if own and not claims_of(flag) else ()
-        if not is_outside(f"{flag} {name}"):
-            found.append(only(flag, refined if refined not in ((), own) else claims_of_tag(flag)))
-    # With a flag for each algorithm, none raised is no algorithm at all.
-    has_plain_form = len(flags) == 1 or not all(map(claims_of, flags))
-    plain = only(None, () if own in [one.claims for one in found] else own)
-    return [plain] * has_plain_form + found if flags else []
-
-
-def _is_flag(program: Program, name: str) -> bool:
-    if not is_sure_tag(name) and words(name)[-2:] not in _SIDES:
-        return False
-    values = (getattr(one, "value", None) for one in values_of(program, name))
-    return role_of(name) is None and any(isinstance(one, bool) for one in values)
-
-
 def plugged_in(program: Program, reach: Reach) -> list[Variant]:
     """Split on a parameter that is called, and that the file gives one function after another."""
     nodes = list(walk_all(reach.nodes))
@@ -216,34 +116,81 @@ def plugged_in(program: Program, reach: Reach) -> list[Variant]:
     for name in sorted(
         one for one in set(map(name_of, callees)) if role_of(one) in (None, "variant")
     ):
-        found = []
-        values = (v for v in values_of(program, name) if _NO_RULE.isdisjoint(words(_label(v))))
-        code = (one for one in values if not isinstance(one, ast.Constant))
-        for claims, value in _first_of_each(code).items():
-            root = value.value if isinstance(value, ast.Subscript) else value
-            plug = program.resolve(name_of(root), reach.definitions[0])
-            if plug and not program.whole(plug).steps:
-                found.append(replace(_held(reach, callees, {name: value}, claims), plug=plug))
-        if any(is_sure_tag(_label(one.arguments[name])) for one in found):
-            return found
+        plugs = _plugs(program, reach.definitions[0], name)
+        if any(is_sure_tag(label_of(value)) for value in plugs):
+            named = {value: claims for claims, value in first_of_each(plugs).items()}
+            unnamed = {
+                plug: value
+                for value, plug in plugs.items()
+                if plug.name and plug not in map(plugs.get, named)
+            }
+            rest = tuple(one for one in TD_CONTROL if (one,) not in named.values())
+            named |= {value: rest for value in unnamed.values() if not claims_of(label_of(value))}
+            return [
+                replace(_held(reach, callees, {name: value}, claims), plug=plugs[value])
+                for value, claims in named.items()
+            ]
     return []
 
 
-def _by_loop(program: Program, start: Statement) -> list[Variant]:
-    """Split code that trains in one loop and then in another."""
+def _plugs(program: Program, user: Statement, name: str) -> dict[ast.expr, Statement]:
+    """Give each value of `name` that may be a rule of learning, with where it is defined."""
+    found = {}
+    for value in values_of(program, name):
+        root, label = value.value if isinstance(value, ast.Subscript) else value, label_of(value)
+        plug = program.resolve(name_of(root), user)
+        is_rule = _NO_RULE.isdisjoint(words(label)) and not is_outside(label)
+        if plug and is_rule and not program.whole(plug).steps:
+            found[value] = plug
+    return found
 
-    def innermost(node: ast.AST) -> list[ast.AST]:
+
+def _by_loop(program: Program, start: Statement) -> list[Variant]:
+    """Split code that trains one table in one loop, and then a new table in another."""
+
+    def innermost(node: ast.AST) -> list[ast.stmt]:
         below = [] if isinstance(node, ast.If) else ast.iter_child_nodes(node)
         inner = [loop for child in below for loop in innermost(child)]
         if inner or not isinstance(node, LOOPS):
             return inner
-        reach = program.reach(Statement(node, start.source, start.position))
-        own = program.summary(node)
+        reach, own = (
+            program.reach(Statement(node, start.source, start.position)),
+            program.summary(node),
+        )
         return [node] if reach.learns and own.steps and "reset" in own.attributes else []
 
     loops = [] if isinstance(start.node, ast.ClassDef) else innermost(start.node)
-    return [
-        Variant(edits={one: ast.Pass() for one in loops if one is not loop}, drops_code=True)
-        for loop in loops
-        if len(loops) > 1
-    ]
+    if len(loops) < 2 or not all(_starts_afresh(start.node, *pair) for pair in pairwise(loops)):
+        return []
+    found = []
+    for loop in loops:
+        edits: dict[ast.AST, ast.AST] = {one: ast.Pass() for one in loops if one is not loop}
+        found.append(Variant(claims_by_table(program, loop), edits, drops_code=True))
+    return found
+
+
+def claims_by_table(program: Program, loop: ast.stmt) -> Claims:
+    """Give what a loop claims by updating a table such as `Q_sarsa`, which nothing else updates."""
+    claims = {claims_of(name) for name in _updated_in(loop)}
+    if len(claims) != 1 or len(claimed := claims.pop()) != 1:
+        return ()
+    others = set(walk_all(program.main.statements)) - set(ast.walk(loop))
+    shared = any(
+        is_update(one) and name_of(targets_of(one)[0]) in _updated_in(loop) for one in others
+    )
+    return () if shared else claimed
+
+
+def _updated_in(loop: ast.stmt) -> set[str]:
+    return {name_of(targets_of(one)[0]) for one in ast.walk(loop) if is_update(one)}
+
+
+def _starts_afresh(root: ast.AST, earlier: ast.stmt, later: ast.stmt) -> bool:
+    """Whether the later loop has a table of its own, and is no second phase of the same run."""
+    between = range((earlier.end_lineno or 0) + 1, later.lineno)
+    assigned = (
+        one for one in ast.walk(root) if isinstance(one, ast.Assign) and one.lineno in between
+    )
+    names = {name_of(part) for one in assigned for part in ast.walk(one.targets[0])}
+    renewed = names & _updated_in(later) or {*TABLES, "agent"} & set(map(role_of, names))
+    return bool(renewed) or _updated_in(earlier) != _updated_in(later)
