@@ -305,6 +305,16 @@ def test_an_unknown_word_in_a_name_may_mean_double(tmp_path):
     assert (found.verdict, found.algorithm) == ("pass", "double_q_learning")
 
 
+def test_double_q_learning_may_be_filed_as_q_learning(tmp_path):
+    text = answer("double_q_learning", "double_q_learning", "main")
+    assert check(tmp_path, text, "q_learning.py").verdict == "pass"
+
+
+def test_an_argument_is_taken_from_a_call_in_a_loop_over_functions(tmp_path):
+    text = answer("sarsa", "(env, episodes,", "(env, episodes, helper,", "pick(Q", "helper(Q")
+    assert finding(tmp_path, text + "for f in [sarsa]: f(None, 9, pick)").verdict == "pass"
+
+
 def test_an_episode_may_come_as_one_list_for_each_part(tmp_path):
     text = """
         def mc_prediction(V, states, rewards, alpha, gamma):

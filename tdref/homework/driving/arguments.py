@@ -16,6 +16,7 @@ from tdref.homework.driving.trial import Trial
 from tdref.homework.loading.standins import StandIn
 from tdref.homework.loading.syntax import Function, parameter_roles
 from tdref.homework.loading.tuning import as_meant, tunable_role
+from tdref.homework.loading.values import calls_of
 from tdref.homework.recording import Step
 from tdref.homework.roles import RATES, TABLES, role_of, roles_of
 
@@ -63,7 +64,7 @@ class Binder:
     def own(self, function: Any, name: str) -> Any:
         """Give what the submission itself passes for a parameter, or its global of that name."""
         expressions: list[ast.expr] = []
-        for site in self.plan.program.calls_of(getattr(function, "__name__", "")):
+        for site in calls_of(self.plan.program, getattr(function, "__name__", "")):
             given = dict(zip(parameters(function), site.args, strict=False))
             given |= {keyword.arg or "": keyword.value for keyword in site.keywords}
             expressions += [given[name]] if name in given else []

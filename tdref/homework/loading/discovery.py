@@ -87,6 +87,8 @@ def _claims(entry: Entry, taken: set[str], file_name: str) -> tuple[str, ...]:
         return entry.named
     if taken and set(filed) <= taken and not entry.named:
         return ()
+    if filed == ("q_learning",) and not entry.named:
+        return (*filed, "double_q_learning")
     return (
         tuple(one for one in entry.named if one in filed and one not in taken)
         or entry.named

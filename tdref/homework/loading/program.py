@@ -194,12 +194,6 @@ class Program:
             and not any(self.summary(method).learns for method in methods.values())
         )
 
-    def calls_of(self, name: str) -> Iterator[ast.Call]:
-        """Give the submission's own calls of one of its functions or classes."""
-        for node in walk_all(self.main.statements):
-            if isinstance(node, ast.Call) and name_of(node.func) == name:
-                yield node
-
 
 def _flatten(statements: list[ast.stmt], guarded: bool) -> Iterator[tuple[ast.stmt, bool]]:
     for node in statements:

@@ -21,6 +21,15 @@ def values_of(program: Program, name: str) -> list[ast.expr]:
     return found
 
 
+def calls_of(program: Program, name: str) -> list[ast.Call]:
+    """Give the file's calls of a function or class, also as the `f` of `for f in (a, b)`."""
+    nodes = list(walk_all(program.main.statements))
+    loops = (one for one in nodes if isinstance(one, ast.For))
+    listing = (one for one in loops if name in map(name_of, _items(program, one.iter)))
+    names = {name, *(name_of(part) for one in listing for part in ast.walk(one.target))} - {""}
+    return [one for one in nodes if isinstance(one, ast.Call) and name_of(one.func) in names]
+
+
 def literals_of(program: Program, name: str) -> list[ast.expr]:
     """Give the lists, tuples and dicts that are assigned to `name`."""
     assignments = (n for n in walk_all(program.main.statements) if isinstance(n, ast.Assign))
