@@ -55,7 +55,11 @@ def check_submission(
     chosen = [one for group in groups for one in _relevant(group, bool(expect))]
     # Two positions of a switch may come to the same thing.
     distinct = {
-        (s.name, s.line, s.expectation, f.algorithm, f.verdict, *f.mistakes): (s, f, r.hints)
+        (s.name, s.line, s.expectation, f.algorithm, f.verdict, *f.mistakes, *f.warnings): (
+            s,
+            f,
+            r.hints,
+        )
         for s, r, f in chosen
     }
     return [report(str(path), *one, strict) for one in distinct.values()]

@@ -260,3 +260,14 @@ def test_an_expected_entry_is_held_to_the_expected_side(tmp_path):
 def test_the_loop_that_runs_an_update_function_is_judged_with_it(tmp_path):
     stuck = edited(UPDATES, "            s = s2\n", "")
     assert {one[1:] for one in verdicts(tmp_path, stuck)} == {("fail", "state-not-advanced")}
+
+
+def test_a_side_that_is_neither_written_nor_asked_for_is_not_run(tmp_path):
+    text = under("def train(env, method='sarsa'):", loop(f"if method == 'sarsa': {SARSA}"))
+    assert verdicts(tmp_path, SETTINGS + text) == [("sarsa", "pass")]
+
+
+def test_a_warning_on_one_of_two_like_loops_is_not_lost(tmp_path):
+    masked = loop("ahead = 0 if done else max(Q[s2])")
+    path = write(tmp_path, HELPERS + SETTINGS + under("def main():", loop(Q_LEARNING), masked))
+    assert [one.verdict for one in check_submission(path, strict=True)] == ["fail", "pass"]

@@ -59,7 +59,6 @@ class ProbeSpec:
 class ProbeEnv:
     """Answers to the names that environments commonly have, by their roles."""
 
-    spec = ProbeSpec()
     render_mode = None
 
     def __init__(self, probe: Probe, layout: Layout, api: Api, seed: float) -> None:
@@ -67,6 +66,7 @@ class ProbeEnv:
         self.action_space = ProbeSpace(len(layout.actions), seed)
         parts = tuple(map(ProbeSpace, layout.grid))
         self.observation_space = ProbeSpace(layout.size, seed, parts)
+        self.spec = ProbeSpec()
         self._max_episode_steps = _TIME_LIMIT
         self.unwrapped = self.env = self
         self._ended = False

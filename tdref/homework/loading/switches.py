@@ -83,8 +83,8 @@ def _tags(program: Program, reach: Reach) -> list[Switch]:
         for claims, tag in compared.items()
     ]
     uses = [use for use, _ in decisions if name_of(use) in chosen]
-    if _has_else(reach, uses, len(compared)):
-        left = {k: tag for k, tag in first_of_each(passed).items() if k not in compared}
+    left = {k: tag for k, tag in first_of_each(passed).items() if k not in compared}
+    if _has_else(reach, uses, may_fall_through=len(compared) == 1 and bool(left)):
         # What the file passes may be meant for another function, so it only suggests the claim.
         due = (one for one in TD_CONTROL if (one,) not in compared)
         claims = tuple(dict.fromkeys([*(one for key in left for one in key), *due]))
@@ -96,7 +96,7 @@ def _tags(program: Program, reach: Reach) -> list[Switch]:
     return [Switch(uses, settings)]
 
 
-def _has_else(reach: Reach, uses: list[ast.expr], compared: int) -> bool:
+def _has_else(reach: Reach, uses: list[ast.expr], may_fall_through: bool) -> bool:
     """Whether a value that is compared with nothing still leads to an algorithm."""
     choices = (one for one in walk_all(reach.nodes) if isinstance(one, (ast.If, ast.IfExp)))
     own = [one for one in choices if any(part in uses for part in ast.walk(one.test))]
@@ -106,7 +106,7 @@ def _has_else(reach: Reach, uses: list[ast.expr], compared: int) -> bool:
         case for one in walk_all(reach.nodes) if isinstance(one, ast.Match) for case in one.cases
     )
     last += [line for case in cases if isinstance(case.pattern, ast.MatchAs) for line in case.body]
-    return any(map(_matters, last)) or (compared == 1 and bool(own) and not last)
+    return any(map(_matters, last)) or (may_fall_through and bool(own) and not last)
 
 
 def _flags(program: Program, reach: Reach) -> list[Switch]:
