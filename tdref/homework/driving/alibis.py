@@ -51,6 +51,7 @@ def is_beside_the_point(fault: Fault) -> bool:
 
 
 def may_be_ours(fault: Fault, others: list[Fault]) -> bool:
+    """Whether right code could have raised this, given how the other calls ended."""
     error, trial, text = fault.error, fault.trial, fault.text
     if isinstance(error, (NameError, MemoryError, RecursionError, SystemExit)):
         return _was_left_out(fault)

@@ -128,7 +128,7 @@ class _Session:
     def _leave_out(self, fault: Fault) -> bool:
         """Do without the statement that raised, if it has no bearing on learning."""
         statement, plan = fault.bystander, self._plan
-        if statement is None or statement in plan.left_out or not is_beside_the_point(fault):
+        if statement is None or not is_beside_the_point(fault):
             return False
         plan.left_out[statement] = ast.Pass()
         self._hints.left_out.append(plan.program.main.quote(statement.lineno))

@@ -59,7 +59,7 @@ def _is_wrapped(program: Program, part: Entry, entries: list[Entry]) -> bool:
     """Whether this is a variant that a function named for its algorithm already runs."""
     wrappers = (one for one in entries if one.definition is not part.definition)
     return bool(part.ways[0].variant.edits) and any(
-        part.named[:1] == one.named or (len(part.named) > 1 and set(one.named) & set(part.named))
+        one.named[0] in part.named
         for one in wrappers
         if len(one.named) == 1 and part.definition in one.ways[0].reach(program).definitions
     )

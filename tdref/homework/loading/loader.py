@@ -36,8 +36,11 @@ _RETIRED_FROM_NUMPY: dict[str, object] = {
     "float_": float,
     "int": int,
     "object": object,
+    "Inf": inf,
+    "infty": inf,
+    "NINF": -inf,
+    "NaN": nan,
 }
-_RETIRED_FROM_NUMPY |= {"Inf": inf, "infty": inf, "NINF": -inf, "NaN": nan}
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 

@@ -16,6 +16,7 @@ from tdref.homework.loading.syntax import (
     methods_of,
     name_of,
     parameter_roles,
+    parameters_of,
     summarise,
     walk_all,
 )
@@ -144,6 +145,21 @@ class Program:
         """Give a class's methods, inherited ones included."""
         classes = [one.node for one in reversed(self.lineage(definition))]
         return {m.name: m for c in classes if isinstance(c, ast.ClassDef) for m in methods_of(c)}
+
+    def parameters(self, definition: Statement) -> list[str]:
+        """Give the named parameters of a function, or of a class's constructor."""
+        function = self.methods(definition).get("__init__", definition.node)
+        return parameters_of(function) if isinstance(function, Function) else []
+
+    @cached_property
+    def literals(self) -> dict[str, list[ast.expr]]:
+        """The lists, tuples and dicts that the file assigns to each name."""
+        found: dict[str, list[ast.expr]] = {}
+        for node in walk_all(self.main.statements):
+            match node:
+                case ast.Assign(targets=[target, *_], value=ast.List() | ast.Tuple() | ast.Dict()):
+                    found.setdefault(name_of(target), []).append(node.value)
+        return found
 
     def summary(self, node: ast.AST) -> Summary:
         """Summarise one function or statement, without what it calls."""

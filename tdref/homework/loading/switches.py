@@ -8,7 +8,7 @@ from tdref.homework.algorithms import EXPECTED, OFF_POLICY, ON_POLICY, TD_CONTRO
 from tdref.homework.claims import claims_of_tag, is_sure_tag
 from tdref.homework.loading.program import Program, Reach
 from tdref.homework.loading.syntax import is_report, name_of, walk_all
-from tdref.homework.loading.values import literals_of, values_of
+from tdref.homework.loading.values import values_of
 from tdref.homework.roles import TABLES, role_of, words
 
 Claims = tuple[str, ...]
@@ -155,7 +155,7 @@ def _decisions(program: Program, reach: Reach) -> Iterator[tuple[ast.expr, list[
                 tags = [one.value for one in patterns if isinstance(one, ast.MatchValue)]
                 yield _variable(subject), tags
             case ast.Subscript(value=ast.Name(id=name), slice=ast.Name() | ast.Attribute() as key):
-                for table in literals_of(program, name):
+                for table in program.literals.get(name, ()):
                     if isinstance(table, ast.Dict) and all(map(_may_be_code, table.values)):
                         yield key, [one for one in table.keys if one]
 

@@ -24,6 +24,11 @@ def name_of(node: ast.AST | None) -> str:
     return ""
 
 
+def option_name(flag: object) -> str:
+    """Give the attribute under which argparse keeps an option such as `--step-size`."""
+    return str(flag).lstrip("-").replace("-", "_")
+
+
 def roles_in(node: ast.AST) -> set[str | None]:
     """Give the roles of all the names in an expression."""
     return {role_of(name_of(part)) for part in ast.walk(node)}

@@ -7,10 +7,9 @@ from typing import Any
 
 from tdref.homework.loading.program import Program
 from tdref.homework.loading.syntax import (
-    Function,
     name_of,
+    option_name,
     parameter_roles,
-    parameters_of,
     targets_of,
     walk_all,
 )
@@ -53,11 +52,7 @@ class Tuner(ast.NodeTransformer):
     def __init__(self, program: Program) -> None:
         self._parameters: set[str | None] = set()
         self._signatures: dict[str, list[str]] = {"dict": [], "SimpleNamespace": []}
-        for one in program.definitions():
-            function = program.methods(one).get("__init__", one.node)
-            self._signatures[one.name] = (
-                parameters_of(function) if isinstance(function, Function) else []
-            )
+        self._signatures |= {one.name: program.parameters(one) for one in program.definitions()}
         # `discount` in `discount *= gamma` starts at 1, but is not γ.
         self._spared: set[str] = set()
         self._assigned: set[str | None] = set()
@@ -125,9 +120,7 @@ class Tuner(ast.NodeTransformer):
         match node:
             case ast.Call(func=ast.Attribute(attr="add_argument"), args=[*_, ast.Constant(flag)]):
                 for keyword in [one for one in node.keywords if one.arg == "default"]:
-                    keyword.value = self._tune(
-                        str(flag).lstrip("-").replace("-", "_"), keyword.value
-                    )
+                    keyword.value = self._tune(option_name(flag), keyword.value)
             case ast.Call(func=callee) if name_of(callee) in self._signatures:
                 names = self._signatures[name_of(callee)]
                 node.args[: len(names)] = map(

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from tdref.homework.loading.program import Program
-from tdref.homework.loading.syntax import Function, name_of, parameters_of, walk_all
+from tdref.homework.loading.syntax import name_of, option_name, walk_all
 
 _MAX_NAMES = 8
 
@@ -30,13 +30,6 @@ def calls_of(program: Program, name: str) -> list[ast.Call]:
     return [one for one in nodes if isinstance(one, ast.Call) and name_of(one.func) in names]
 
 
-def literals_of(program: Program, name: str) -> list[ast.expr]:
-    """Give the lists, tuples and dicts that are assigned to `name`."""
-    assignments = (n for n in walk_all(program.main.statements) if isinstance(n, ast.Assign))
-    values = (one.value for one in assignments if name_of(one.targets[0]) == name)
-    return [one for one in values if isinstance(one, (ast.List, ast.Tuple, ast.Dict))]
-
-
 def _given(program: Program, node: ast.AST, name: str) -> Iterator[ast.expr]:
     match node:
         case ast.Assign(targets=[target], value=value) if name_of(target) == name:
@@ -52,12 +45,11 @@ def _given(program: Program, node: ast.AST, name: str) -> Iterator[ast.expr]:
             if name in map(name_of, ast.walk(target)):
                 yield from _items(program, items)
         case ast.Call(func=ast.Attribute(attr="add_argument"), args=[*_, ast.Constant(flag)]):
-            if str(flag).lstrip("-").replace("-", "_") == name:
+            if option_name(flag) == name:
                 yield from _options(program, node)
         case ast.Call(func=callee, args=passed):
             for one in (one for one in program.definitions() if one.name == name_of(callee)):
-                function = program.methods(one).get("__init__", one.node)
-                names = parameters_of(function) if isinstance(function, Function) else []
+                names = program.parameters(one)
                 yield from (v for n, v in zip(names, passed, strict=False) if n == name)
 
 
@@ -79,7 +71,7 @@ def _items(program: Program, items: ast.expr, named: bool = False) -> Iterator[a
             yield from _items(program, owner, named)
         case ast.Dict(keys=keys, values=values):
             yield from (one for one in (*keys, *values) if one)
-        case ast.Name(id=name) if not named and (held := literals_of(program, name)):
+        case ast.Name(id=name) if not named and (held := program.literals.get(name)):
             for value in held:
                 yield from _items(program, value, named=True)
                 for key in filter(None, getattr(value, "keys", ())):

@@ -44,8 +44,7 @@ def variants_of(program: Program, reach: Reach, name: str) -> list[Variant]:
     found = plugged_in(program, reach) or _by_switch(program, reach, name)
     if len(own) == 1:
         # Code that is named for one algorithm sets its own switches, unless it takes them.
-        function = program.methods(start).get("__init__", start.node)
-        taken = set(parameters_of(function)) if isinstance(function, Function) else set()
+        taken = set(program.parameters(start))
         found = [one for one in found if taken & one.arguments.keys()]
         # Of a lone switch, the position that may be this algorithm is held to it.
         firm = [one for one in found if own[0] in one.claims and one.claims != TD_CONTROL]
